@@ -1,0 +1,1 @@
+"""The pipeline's stages: typed inputs, typed artifacts out."""

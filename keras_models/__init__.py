@@ -1,0 +1,1 @@
+"""Layers and functional models. They know no file, Beam or MLflow."""

@@ -1,0 +1,63 @@
+"""What the pipeline needs of a model. A new model is a module here with a ``Settings`` class."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import keras
+from pydantic import BaseModel, ConfigDict
+
+from storyseam.scoring import EVIDENCE_CHANNELS, Task
+
+#: A ``KerasTensor`` or the backend's own tensor.
+Tensor = Any
+#: The paper's recipe clips the gradients of the layer with this name.
+WORD_RNN = "word_rnn"
+
+
+@dataclass(frozen=True)
+class DataShape:
+    """What the prepared data decides about a model."""
+
+    #: Ids run from 0 (padding) to ``vocabulary - 1``.
+    vocabulary: int
+    #: The number of topics, or 2 for a model of gaps.
+    classes: int
+
+
+class ModelSettings(BaseModel):
+    """The ``model`` section of a config. ``name`` is the name of the model's module."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    tasks: ClassVar[tuple[Task, ...]]
+    #: ``stems``: Porter stems without stop words. ``words``: every word and mark, in lower case.
+    #: ``pieces``: the pretrained encoder's word pieces.
+    text: ClassVar[Literal["stems", "words", "pieces"]]
+    #: ``topics``: each sentence's cluster. ``gaps``: class 1 if a span begins at the sentence.
+    target: ClassVar[Literal["topics", "gaps"]]
+
+    name: str
+
+    @abstractmethod
+    def build(self, shape: DataShape) -> keras.Model:
+        """A functional model from ``transcript_inputs`` to float32 probabilities.
+
+        Their shape is [transcripts, sentences, classes], and padding changes none of them.
+        """
+
+
+def transcript_inputs() -> dict[str, Tensor]:
+    """The inputs of every model. Each is padded on the right with zeros.
+
+    - ``ids`` [transcripts, tokens]: all of a transcript's tokens, end to end; at least one column.
+    - ``sizes`` [transcripts, sentences]: the tokens in each sentence, which may be none.
+    - ``lengths`` [transcripts]: the sentences in each transcript.
+    - ``evidence`` [transcripts, sentences, channels]: see ``scoring.evidence_of``.
+    """
+    return {
+        "ids": keras.Input((None,), dtype="int32", name="ids"),
+        "sizes": keras.Input((None,), dtype="int32", name="sizes"),
+        "lengths": keras.Input((), dtype="int32", name="lengths"),
+        "evidence": keras.Input((None, EVIDENCE_CHANNELS), name="evidence"),
+    }

@@ -1,0 +1,1 @@
+"""The runner, the graph of stages and its config."""

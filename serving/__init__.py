@@ -1,0 +1,1 @@
+"""Scorers for each transport, and the embedded server."""

@@ -1,0 +1,56 @@
+"""Packaging. Beam ships the package to its workers through this file (``--setup_file``)."""
+
+from setuptools import find_packages, setup
+
+LIGHT = [
+    "click>=8.2",
+    "numpy>=2",
+    "onnxruntime>=1.20",
+    "tqdm>=4.66",
+]
+PIPELINE = [
+    "apache-beam>=2.78,<3",
+    "google-crc32c>=1.7",
+    "huggingface-hub>=1",
+    "keras>=3.15.1,<4,!=3.16.0",  # 3.16.0 drops the mask after an RNN layer
+    "keras-hub>=0.32,<1",
+    "matplotlib>=3.9",
+    "mlflow>=3.18,<4",
+    "nltk>=3.10",
+    "pydantic>=2.10,<3",
+    "pyyaml>=6",
+    "safetensors>=0.5",
+    "scikit-learn>=1.6",
+    "tensorflow>=2.21,<2.22",
+    "tensorflow-serving-api>=2.21,<2.22",
+    "tensorflow-text>=2.21.1,<2.22",
+    "tf2onnx>=1.17",
+]
+DEVELOPMENT = [
+    "hypothesis",
+    "import-linter",
+    "mypy",
+    "pytest",
+    "ruff",
+    "segeval",
+    "types-PyYAML",
+    "types-tqdm",
+]
+
+setup(
+    name="storyseam",
+    version="0.1.0",
+    description="Find story boundaries and speaker changes in transcripts, from the text alone.",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    # storyseam/ links to the four other code folders, so they install inside it.
+    packages=find_packages(include=["storyseam", "storyseam.*"]),
+    package_data={
+        "storyseam": ["py.typed", "bundled/**/*"],
+        "storyseam.pipelines": ["configs/**/*"],
+        "storyseam.serving": ["deploy/**/*"],
+    },
+    install_requires=LIGHT,
+    extras_require={"pipeline": PIPELINE, "dev": DEVELOPMENT},
+    entry_points={"console_scripts": ["storyseam = storyseam.cli:main"]},
+)

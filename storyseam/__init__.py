@@ -1,0 +1,1 @@
+"""Find story boundaries and speaker changes in transcripts."""

@@ -1,0 +1,1 @@
+"""Turn per-sentence scores into boundaries."""

@@ -1,0 +1,18 @@
+"""What every decoder returns."""
+
+from dataclasses import dataclass
+
+from storyseam.scoring import Floats
+
+#: A story boundary is right when it lies within this many words of a true one (the TDT2 rule).
+TOLERANCE_WORDS = 50
+
+
+@dataclass(frozen=True)
+class Cut:
+    #: The sentences, after the first, that begin a span; ascending.
+    starts: list[int]
+    #: One for each start.
+    confidences: list[float]
+    #: For each sentence, the probability that a span begins exactly there; 1 for the first.
+    probabilities: Floats

@@ -1,0 +1,81 @@
+"""The one protocol between a model, wherever it runs, and the decoders."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyseam.errors import ModelError
+from storyseam.transcript import Transcript
+
+Task = Literal["stories", "speakers"]
+TASKS: tuple[Task, ...] = get_args(Task)
+
+SETTINGS_FORMAT_VERSION = 1
+DEFAULT_SIGNATURE = "serving_default"
+#: Takes one more input, ``evidence``: float32 [transcripts, sentences, EVIDENCE_CHANNELS].
+EVIDENCE_SIGNATURE = "with_evidence"
+EVIDENCE_CHANNELS = 2
+UNKNOWN = -1.0
+
+Floats = NDArray[np.floating]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One model version's answer for one transcript."""
+
+    #: Probabilities, [sentences, classes].
+    values: Floats
+    #: ``format_version``, ``name``, ``task`` and ``decoder``, from the same version as the values.
+    settings: Mapping[str, Any]
+    version: int
+
+    @property
+    def model(self) -> str:
+        return f"{self.settings['name']}/{self.version}"
+
+
+class Scorer(Protocol):
+    def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
+        """Score one transcript of at least one sentence, however long."""
+
+    def close(self) -> None:
+        """Release connections."""
+
+
+def parse_settings(text: str | bytes, source: str) -> dict[str, Any]:
+    """Read a model's ``settings`` output. ``source`` names the model in errors."""
+    try:
+        settings = json.loads(text)
+        version = int(settings["format_version"])
+    except (ValueError, KeyError, TypeError):
+        raise ModelError(f"{source}: its settings are not those of a storyseam model.") from None
+    if version > SETTINGS_FORMAT_VERSION:
+        raise ModelError(
+            f"{source}: its settings have format version {version}, and this storyseam reads up "
+            f"to {SETTINGS_FORMAT_VERSION}. Upgrade storyseam."
+        )
+    return settings
+
+
+def evidence_of(transcript: Transcript) -> Floats | None:
+    """For each sentence, the pause before it in seconds and whether a known turn starts there.
+
+    A channel that the source cannot tell holds ``UNKNOWN``; None means that both do.
+    """
+    sentences = transcript.sentences
+    evidence = np.full((len(sentences), EVIDENCE_CHANNELS), UNKNOWN, np.float32)
+    starts = np.array([sentence.start for sentence in sentences], float)
+    ends = np.array([sentence.end for sentence in sentences], float)
+    pauses = np.maximum(starts[1:] - ends[:-1], 0)
+    # Cues laid end to end say nothing about silence.
+    if (pauses > 0).any():
+        evidence[1:, 0] = np.nan_to_num(pauses, nan=UNKNOWN)
+    if turns := transcript.turn_starts():
+        evidence[:, 1] = 0
+        evidence[turns, 1] = 1
+    return evidence if (evidence != UNKNOWN).any() else None

@@ -1,0 +1,66 @@
+"""A transcript: sentences in order, with whatever times, speakers and labels its source has."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One sentence, or a few words of text that has no punctuation. Times are seconds."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+    #: A label for training and scoring. ``segment`` never looks at it.
+    story: int | str | None = None
+    #: The start or end was interpolated inside a cue.
+    time_estimated: bool = False
+    #: For plain text, ``source[offsets[0]:offsets[1]]`` is this sentence.
+    offsets: tuple[int, int] | None = None
+    #: The source marks a new speaker here without naming one (``>>`` or ``>>>``).
+    turn_mark: bool = False
+    #: The source marks a new story here (``>>>``). Captioners are often wrong: it is evidence.
+    story_mark: bool = False
+
+    @property
+    def word_count(self) -> int:
+        return len(self.text.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    id: str
+    sentences: tuple[Sentence, ...]
+    #: One for each labelled story, in order; None marks an opening, adverts or credits.
+    titles: tuple[str | None, ...] = ()
+    #: What the reader could not use, such as a broken cue.
+    warnings: tuple[str, ...] = ()
+
+    def story_starts(self) -> list[int]:
+        """The sentences, after the first, whose ``story`` differs from the one before."""
+        pairs = enumerate(pairwise(self.sentences), start=1)
+        return [index for index, (before, after) in pairs if after.story != before.story]
+
+    def turn_starts(self) -> list[int]:
+        """The sentences, after the first, where the source marks or names another speaker.
+
+        A sentence with no speaker continues the turn before it.
+        """
+        starts = []
+        current = None
+        for index, sentence in enumerate(self.sentences):
+            renamed = sentence.speaker is not None and sentence.speaker != current
+            if index and (sentence.turn_mark or renamed):
+                starts.append(index)
+            if renamed or sentence.turn_mark:
+                current = sentence.speaker
+        return starts
+
+    def unlabelled(self) -> "Transcript":
+        """The words and times alone, as a model sees them when it is scored."""
+        hidden = (
+            replace(sentence, story=None, speaker=None, turn_mark=False)
+            for sentence in self.sentences
+        )
+        return replace(self, sentences=tuple(hidden), titles=())
