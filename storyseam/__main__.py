@@ -1,0 +1,3 @@
+from storyseam.cli import main
+
+main(prog_name="storyseam")

@@ -1,0 +1,155 @@
+"""Options that several commands share. Each decorator hands its command one object.
+
+::
+
+    @click.command()
+    @model_options
+    @limit_options
+    def command(source: ModelSource, limits: Limits) -> None:
+        with source.open() as segmenter:
+            segmenter.segment(transcript, **asdict(limits))
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import storyseam
+from storyseam.decoding.limits import Limits
+from storyseam.errors import InputError
+
+if TYPE_CHECKING:
+    from storyseam.segmenter import Segmenter
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+DEFAULT_MODEL = "fast"
+DEFAULT_TIMEOUT = 30.0
+
+
+@dataclass(frozen=True)
+class ModelSource:
+    """Where the scores come from: a model in this process, or a server."""
+
+    model: str | None
+    server: str | None
+    server_model: str | None
+    server_version: int | None
+    server_label: str | None
+    timeout: float | None
+    header: dict[str, str] | None
+    ca_file: str | None
+
+    def __post_init__(self) -> None:
+        if self.server is None:
+            for name, value in vars(self).items():
+                if name != "model" and value is not None:
+                    raise InputError(f"--{name.replace('_', '-')} needs --server URL.")
+        elif self.model is not None:
+            raise InputError(
+                "--model and --server exclude each other. "
+                "To choose among a server's models, use --server-model NAME."
+            )
+
+    def open(self) -> "Segmenter":
+        if self.server is None:
+            return storyseam.load(DEFAULT_MODEL if self.model is None else self.model)
+        return storyseam.connect(
+            self.server,
+            name=self.server_model,
+            version=self.server_version,
+            label=self.server_label,
+            timeout=self.timeout or DEFAULT_TIMEOUT,
+            headers=self.header,
+            ca_file=self.ca_file,
+        )
+
+
+def _grouped(argument: str, group: type, *options: Decorator) -> Decorator:
+    """Add ``options`` to a command, and pass their values as one dataclass named ``argument``."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(command)
+        def with_group(*args: Any, **values: Any) -> Any:
+            members = {field.name: values.pop(field.name) for field in fields(group)}
+            return command(*args, **values, **{argument: group(**members)})
+
+        decorated: Callable[..., Any] = with_group
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+def _parse_headers(
+    ctx: click.Context, param: click.Parameter, lines: tuple[str, ...]
+) -> dict[str, str] | None:
+    headers = {}
+    for line in lines:
+        name, colon, value = line.partition(":")
+        if not (colon and name.strip()):
+            # The line is not shown: it may hold a secret.
+            raise click.BadParameter("write it as 'Name: value'.")
+        headers[name.strip()] = value.strip()
+    return headers or None
+
+
+model_options = _grouped(
+    "source",
+    ModelSource,
+    click.option(
+        "--model",
+        metavar="NAME|DIR",
+        help="fast (the default), accurate, or a pipeline's serving folder.",
+    ),
+    click.option(
+        "--server", metavar="URL", help="Score on a server: grpc://host:port or http://host:port."
+    ),
+    click.option("--server-model", metavar="NAME", help="The model's name on the server."),
+    click.option(
+        "--server-version",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="The model's version on the server (default: the newest).",
+    ),
+    click.option("--server-label", metavar="LABEL", help="A version's label, such as stable."),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(min=0, min_open=True),
+        metavar="SECONDS",
+        help=f"How long to wait for the server (default: {DEFAULT_TIMEOUT:g}).",
+    ),
+    click.option(
+        "--header",
+        multiple=True,
+        callback=_parse_headers,
+        metavar="'NAME: VALUE'",
+        help="Send this header to the server. May be repeated.",
+    ),
+    click.option(
+        "--ca-file",
+        type=click.Path(exists=True, dir_okay=False),
+        help="Trust these certificates (PEM) for the server's TLS.",
+    ),
+)
+
+limit_options = _grouped(
+    "limits",
+    Limits,
+    click.option("--min-words", type=int, metavar="N", help="No story of fewer words."),
+    click.option("--max-words", type=int, metavar="N", help="No story of more words."),
+    click.option("--min-seconds", type=float, metavar="SECONDS", help="No shorter story."),
+    click.option("--stories", type=int, metavar="N", help="Exactly this many stories."),
+    click.option(
+        "--sensitivity",
+        type=float,
+        default=Limits.sensitivity,
+        show_default=True,
+        metavar="0..1",
+        help="Higher finds more stories, lower finds fewer.",
+    ),
+)
