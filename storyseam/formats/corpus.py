@@ -1,0 +1,115 @@
+"""The corpus format: JSON Lines, one transcript a line. Sentences stay exactly as given."""
+
+import json
+import reprlib
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+from storyseam.errors import InputError
+from storyseam.transcript import Sentence, Transcript
+
+CORPUS_FORMAT_VERSION = 1
+
+
+def _is_seconds(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value <= sys.float_info.max
+
+
+def _is_label(value: Any) -> bool:
+    return type(value) in (str, int)
+
+
+def _is_flag(value: Any) -> bool:
+    return type(value) is bool
+
+
+def _is_offsets(value: Any) -> bool:
+    return type(value) is list and [type(offset) for offset in value] == [int, int]
+
+
+_OPTIONAL_FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "start": (_is_seconds, "a number of seconds, zero or more"),
+    "end": (_is_seconds, "a number of seconds, zero or more"),
+    "speaker": (_is_label, "a string or an integer"),
+    "story": (_is_label, "a string or an integer"),
+    "time_estimated": (_is_flag, "true or false"),
+    "offsets": (_is_offsets, "a list of two integers"),
+    "turn_mark": (_is_flag, "true or false"),
+    "story_mark": (_is_flag, "true or false"),
+}
+_DEFAULTS = {field.name: field.default for field in fields(Sentence)}
+
+
+def from_record(record: Any) -> Transcript:
+    """Check one record, from JSON or Parquet. A null counts as absent; unknown keys are ignored."""
+    if not isinstance(record, dict):
+        raise _wrong("a transcript", 'an object with "id" and "sentences"', record)
+    version = record.get("format_version")
+    if version is not None and (type(version) is not int or version < 1):
+        raise _wrong("format_version", "a positive integer", version)
+    if version is not None and version > CORPUS_FORMAT_VERSION:
+        raise InputError(
+            f"format_version is {version}, and this storyseam reads up to "
+            f"{CORPUS_FORMAT_VERSION}. Upgrade storyseam."
+        )
+    name, sentences, titles = record.get("id"), record.get("sentences"), record.get("titles") or []
+    if not _is_label(name) or name == "":
+        raise _wrong("id", "a string or an integer that names the transcript", name)
+    if not isinstance(sentences, list) or not sentences:
+        raise _wrong("sentences", "a list of at least one sentence", sentences)
+    if not isinstance(titles, list) or not all(isinstance(title, str | None) for title in titles):
+        raise _wrong("titles", "a list of strings and nulls", titles)
+    checked = tuple(_sentence(index, given) for index, given in enumerate(sentences))
+    return Transcript(str(name), checked, tuple(titles))
+
+
+def to_record(transcript: Transcript) -> dict[str, Any]:
+    """The record that ``from_record`` reads back. Fields at their defaults are left out."""
+    record: dict[str, Any] = {"format_version": CORPUS_FORMAT_VERSION, "id": transcript.id}
+    if transcript.titles:
+        record["titles"] = list(transcript.titles)
+    return record | {"sentences": [_fields(sentence) for sentence in transcript.sentences]}
+
+
+def read(text: str) -> list[Transcript]:
+    transcripts = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.strip():
+            try:
+                transcripts.append(from_record(json.loads(line)))
+            except ValueError as error:
+                raise InputError(f"line {number}: {error}") from None
+    return transcripts
+
+
+def _sentence(index: int, given: Any) -> Sentence:
+    if not isinstance(given, dict):
+        raise _wrong(f"sentences[{index}]", 'an object with "text"', given)
+    if not isinstance(given.get("text"), str):
+        raise _wrong(f"sentences[{index}].text", "a string", given.get("text"))
+    values = {}
+    for key, value in given.items():
+        if value is not None and key in _OPTIONAL_FIELDS:
+            is_valid, expected = _OPTIONAL_FIELDS[key]
+            if not is_valid(value):
+                raise _wrong(f"sentences[{index}].{key}", expected, value)
+            values[key] = value
+    if "speaker" in values:
+        values["speaker"] = str(values["speaker"])
+    if "offsets" in values:
+        values["offsets"] = tuple(values["offsets"])
+    return Sentence(given["text"], **values)
+
+
+def _fields(sentence: Sentence) -> dict[str, Any]:
+    values = {key: getattr(sentence, key) for key in _DEFAULTS}
+    if sentence.offsets is not None:
+        values["offsets"] = list(sentence.offsets)
+    return {key: value for key, value in values.items() if value is not _DEFAULTS[key]}
+
+
+def _wrong(what: str, expected: str, value: Any) -> InputError:
+    found = "missing" if value is None else reprlib.repr(value)
+    return InputError(f"{what} must be {expected}, but is {found}.")
