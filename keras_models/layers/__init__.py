@@ -1,0 +1,1 @@
+"""Layers in ``keras.ops``, shared by the models."""
