@@ -1,0 +1,59 @@
+"""Import TensorFlow without the lines that it prints about oneDNN, CUDA and absl."""
+
+import contextlib
+import functools
+import logging
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+
+from storyseam.errors import ModelError
+
+_NOISE = re.compile(
+    rb"WARNING: All log messages before absl::InitializeLog"
+    rb"|[IW]\d{4} [\d:.]+ +\d+ "
+    rb"|E\d{4} .*failed call to cuInit.*(\(303\)|CUDA_ERROR_NO_DEVICE)"  # The machine has no GPU.
+)
+
+
+@functools.cache
+def import_tensorflow() -> Any:
+    """Return the ``tensorflow`` module, with tensorflow-text's ops registered.
+
+    Call it before anything else imports TensorFlow or Keras. Errors still reach standard error,
+    and ``TF_CPP_MIN_LOG_LEVEL=0`` brings everything back.
+    """
+    verbose = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2") == "0"
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # gRPC raises each error that it would log.
+    with contextlib.nullcontext() if verbose else _filtered_stderr():
+        try:
+            import tensorflow as tf
+            import tensorflow_text  # noqa: F401
+        except ModuleNotFoundError as error:
+            raise ModelError(
+                f"This needs the [pipeline] extra ({error.name} is not installed). "
+                'In a clone of storyseam, run: pip install ".[pipeline]"'
+            ) from error
+        tf.config.list_physical_devices()  # The search for a GPU logs too.
+    if not verbose:
+        tf.get_logger().setLevel(logging.ERROR)
+        logging.getLogger("absl").setLevel(logging.ERROR)
+    return tf
+
+
+@contextlib.contextmanager
+def _filtered_stderr() -> Iterator[None]:
+    """Hold back descriptor 2, where C++ writes before it reads its log level, then replay it."""
+    sys.stderr.flush()
+    with tempfile.TemporaryFile() as held, os.fdopen(os.dup(2), "wb") as stderr:
+        os.dup2(held.fileno(), 2)
+        try:
+            yield
+        finally:
+            sys.stderr.flush()
+            os.dup2(stderr.fileno(), 2)
+            held.seek(0)
+            stderr.writelines(line for line in held if not _NOISE.match(line))

@@ -1,0 +1,41 @@
+"""The versions under a model's base path, as TF Serving finds them."""
+
+import os
+import re
+from pathlib import Path
+
+from storyseam.serving.quiet import import_tensorflow
+
+
+def versions(base: str | os.PathLike[str]) -> list[int]:
+    """The version numbers in rising order; none if ``base`` does not exist."""
+    try:
+        return sorted(version_folders(base))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def version_folders(base: str | os.PathLike[str]) -> dict[int, str]:
+    """Each child whose name is a number (``007`` is 7), whatever it holds. May raise OSError."""
+    base = os.fspath(base)
+    return {
+        number: f"{base.rstrip('/')}/{name}"
+        for name in sorted(_children(base))
+        if (number := version_number(name)) is not None
+    }
+
+
+def version_number(name: str) -> int | None:
+    return int(name) if re.fullmatch(r"[0-9]{1,19}", name) and int(name) < 2**63 else None
+
+
+def _children(base: str) -> list[str]:
+    if "://" not in base:
+        return [child.name for child in Path(base).iterdir()]
+    tf = import_tensorflow()
+    try:
+        return [name.rstrip("/") for name in tf.io.gfile.listdir(base)]
+    except tf.errors.NotFoundError as error:
+        raise FileNotFoundError(error.message) from error
+    except tf.errors.OpError as error:
+        raise OSError(error.message) from error

@@ -1,0 +1,77 @@
+"""Score a transcript of any length through requests of bounded size."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from storyseam.errors import ServerError
+from storyseam.scoring import Floats, Scores
+
+ScoreWindow = Callable[[Sequence[str], Floats | None], Scores]
+
+
+class Size(NamedTuple):
+    sentences: int
+    utf8_bytes: int
+
+
+#: The rows kept from one window stay within both figures, unless one sentence alone is larger.
+KEPT = Size(2_000, 400_000)
+#: The context on either side reaches both figures (the models see about 100 sentences, or 2,000
+#: words), as far as ``MOST_CONTEXT`` allows.
+LEAST_CONTEXT = Size(200, 20_000)
+MOST_CONTEXT = Size(1_000, 100_000)
+ATTEMPTS = 4
+
+
+class Window(NamedTuple):
+    sent: slice
+    #: Counted from the start of ``sent``.
+    kept: slice
+
+
+def score_in_windows(
+    score_window: ScoreWindow, sentences: Sequence[str], evidence: Floats | None = None
+) -> Scores:
+    """Call ``score_window`` on overlapping windows, and join the middle rows of each.
+
+    All rows come from one version: if a server changes it midway, the work starts again.
+    """
+    plan = list(windows(sentences))
+    for _ in range(ATTEMPTS):
+        parts: list[Scores] = []
+        for sent, kept in plan:
+            part = score_window(sentences[sent], None if evidence is None else evidence[sent])
+            if parts and (part.version, part.settings) != (parts[0].version, parts[0].settings):
+                break
+            parts.append(replace(part, values=part.values[kept]))
+        else:
+            return replace(parts[0], values=np.concatenate([part.values for part in parts]))
+    raise ServerError(
+        f"The server kept changing between {parts[0].model} and {part.model} during one "
+        "transcript. Ask for one version by its number, or wait until the rollout ends."
+    )
+
+
+def windows(sentences: Sequence[str]) -> Iterator[Window]:
+    """Windows whose kept parts cover every sentence once, in order."""
+    offsets = [0, *accumulate(len(sentence.encode(errors="replace")) for sentence in sentences)]
+
+    def ahead(start: int, size: Size) -> tuple[int, int]:
+        by_bytes = bisect_right(offsets, offsets[start] + size.utf8_bytes) - 1
+        return min(start + size.sentences, len(sentences)), by_bytes
+
+    def behind(end: int, size: Size) -> tuple[int, int]:
+        return max(end - size.sentences, 0), bisect_left(offsets, offsets[end] - size.utf8_bytes)
+
+    start = 0
+    while start < len(sentences):
+        end = max(min(ahead(start, KEPT)), start + 1)
+        first = max(min(behind(start, LEAST_CONTEXT)), *behind(start, MOST_CONTEXT))
+        last = min(max(ahead(end, LEAST_CONTEXT)), *ahead(end, MOST_CONTEXT))
+        yield Window(slice(first, last), slice(start - first, end - first))
+        start = end
