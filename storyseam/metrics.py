@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 BOOTSTRAP_SAMPLES = 1000
+#: In units. A transcript no longer than this has no window, and so no window error.
+NARROWEST_WINDOW = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +101,7 @@ def _boundaries_per_window(
     reference: Sequence[int], predicted: Sequence[int], length: int
 ) -> NDArray[np.intp]:
     # Half the mean true segment, with halves rounded to even, as segeval has it.
-    width = max(2, round(length / (2 * (len(reference) + 1))))
+    width = max(NARROWEST_WINDOW, round(length / (2 * (len(reference) + 1))))
     units = np.arange(length)
     segments = np.array([np.searchsorted(side, units, "right") for side in (reference, predicted)])
     return segments[:, width:] - segments[:, :-width]
