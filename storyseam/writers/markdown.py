@@ -1,0 +1,35 @@
+"""The whole transcript in Markdown, under a heading for each story."""
+
+import re
+
+from storyseam.result import Result
+from storyseam.writers.paragraphs import paragraph_starts
+from storyseam.writers.plain import one_line
+from storyseam.writers.wording import clock
+
+TURN_MARK = "»"
+
+_INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]")
+_LIST_OR_RULE = re.compile(r"^(?=[-+])|^\d+(?=[.)](?: |$))")
+
+
+def render(result: Result) -> str:
+    paragraphs = paragraph_starts(result)
+    parts = [f"# {_escaped(result.id)}"]
+    for story in result.stories:
+        time = "" if story.start is None else f"{clock(story.start)} "
+        parts.append(f"\n\n## {time}{_escaped(story.title)}")
+        for index in range(story.first_sentence, story.last_sentence + 1):
+            paragraph = paragraphs.get(index)
+            if paragraph is None:
+                lead = " "
+            elif paragraph.speaker and (paragraph.new_turn or index == story.first_sentence):
+                lead = f"\n\n**{_escaped(paragraph.speaker)}:** "
+            else:
+                lead = f"\n\n{TURN_MARK} " if paragraph.new_turn else "\n\n"
+            parts.append(lead + _escaped(result.sentences[index].text))
+    return "".join(parts) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return _LIST_OR_RULE.sub(r"\g<0>\\", _INLINE_MARKUP.sub(r"\\\g<0>", one_line(text)))
