@@ -44,6 +44,8 @@ class ModelSource:
     ca_file: str | None
 
     def __post_init__(self) -> None:
+        if self.timeout is not None and not 0 < self.timeout < float("inf"):
+            raise InputError(f"--timeout is {self.timeout}, but must be some seconds above 0.")
         if self.server is None:
             for name, value in vars(self).items():
                 if name != "model" and value is not None:
@@ -119,7 +121,7 @@ model_options = _grouped(
     click.option("--server-label", metavar="LABEL", help="A version's label, such as stable."),
     click.option(
         "--timeout",
-        type=click.FloatRange(min=0, min_open=True),
+        type=float,
         metavar="SECONDS",
         help=f"How long to wait for the server (default: {DEFAULT_TIMEOUT:g}).",
     ),

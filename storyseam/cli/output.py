@@ -1,0 +1,130 @@
+"""Where results go: standard output, one file, or a folder with a file for each transcript."""
+
+import os
+import re
+import secrets
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from storyseam.errors import InputError, StoryseamError
+from storyseam.writers import Format
+
+#: Takes a transcript's id and its result, rendered.
+Write = Callable[[str, str], None]
+
+# File systems allow 255 bytes, and a number and an extension follow.
+MAX_STEM_BYTES = 200
+_UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff/\\:*?"<>|~]|^\.')
+
+
+class Inputs:
+    """Files that must not be written over, under whatever name or link."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._files = set()
+        for path in paths:
+            # What cannot be found is not at risk, and its reader will report it.
+            with suppress(OSError):
+                status = os.fstat(sys.stdin.fileno()) if path == "-" else Path(path).stat()
+                self._files.add((status.st_dev, status.st_ino))
+
+    def protect(self, output: Path) -> None:
+        with _reporting(output):
+            status = output.stat() if output.is_file() else None
+        if status and (status.st_dev, status.st_ino) in self._files:
+            raise InputError(f"{output} is an input, and stays as it is. Choose another -o.")
+
+
+def is_folder(output: str) -> bool:
+    with _reporting(output):
+        return output.endswith(("/", os.sep)) or Path(output).is_dir()
+
+
+def writing(output: str, form: Format, inputs: Inputs) -> AbstractContextManager[Write]:
+    """Open what ``-o`` names."""
+    if is_folder(output):
+        return _folder(Path(output), form, inputs)
+    if output == "-":
+        return _stream(None, form)
+    path = Path(output)
+    inputs.protect(path)
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}. Create it first.")
+    return _stream(path, form)
+
+
+@contextmanager
+def _stream(path: Path | None, form: Format) -> Iterator[Write]:
+    """The file is opened by the first result, so a run that has none leaves an old file alone."""
+    with ExitStack() as stack:
+        file = None
+
+        def write(transcript_id: str, text: str) -> None:
+            nonlocal file
+            lead = form.header if file is None else form.separator or ""
+            with _reporting(path or "standard output"):
+                if file is None:
+                    file = stack.enter_context(_atomic(path)) if path else sys.stdout.buffer
+                file.write((lead + text).encode())
+                file.flush()
+
+        yield write
+
+
+@contextmanager
+def _folder(folder: Path, form: Format, inputs: Inputs) -> Iterator[Write]:
+    with _reporting(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    uses: Counter[str] = Counter()
+
+    def write(transcript_id: str, text: str) -> None:
+        stem = _UNFIT_FOR_A_NAME.sub("_", transcript_id)
+        stem = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")
+        # Some file systems ignore case. No stem holds a tilde, so a numbered name is free.
+        uses[stem.casefold()] += 1
+        if (number := uses[stem.casefold()]) > 1:
+            stem += f"~{number}"
+        path = folder / (stem + form.extensions[0])
+        inputs.protect(path)
+        with _atomic(path) as file:
+            file.write((form.header + text).encode())
+
+    yield write
+
+
+@contextmanager
+def _atomic(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of ``path`` whole, or not at all."""
+    with _reporting(path):
+        if path.exists() and not path.is_file():
+            # A pipe or a device is written to, never replaced.
+            with path.open("wb") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".storyseam-{secrets.token_hex(8)}")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _reporting(output: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise StoryseamError(
+            f"{output}: cannot write there ({error.strerror}). Choose another -o."
+        ) from None

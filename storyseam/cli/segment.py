@@ -1,0 +1,173 @@
+"""``storyseam segment``: stories and turns, for each transcript of each file."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from urllib.parse import quote
+
+import click
+from tqdm import tqdm
+
+from storyseam import formats
+from storyseam.cli import Failure
+from storyseam.cli.options import ModelSource, limit_options, model_options
+from storyseam.cli.output import Inputs, is_folder, writing
+from storyseam.decoding.limits import Limits
+from storyseam.errors import InputError
+from storyseam.transcript import Transcript
+from storyseam.writers import FORMATS, format_of, page
+from storyseam.writers.chapters import ChapterWarning
+from storyseam.writers.plain import printable
+
+
+@click.command("segment")
+@click.argument(
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False)
+)
+@click.option(
+    "-o",
+    "--output",
+    default="-",
+    type=click.Path(readable=False),
+    metavar="PATH",
+    help="Write to this file. A folder (DIR/) gets a file for each transcript.",
+)
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(FORMATS)),
+    help="What to write (default: by the extension of -o, or text).",
+)
+@click.option("--media", metavar="PATH|URL", help="The recording, for the html page to play.")
+@click.option(
+    "--input-format",
+    type=click.Choice(formats.INPUT_FORMATS),
+    help="How to read the files (default: by their content).",
+)
+@click.option("--no-turns", is_flag=True, help="Find the stories only.")
+@limit_options
+@model_options
+def command(
+    files: tuple[str, ...],
+    output: str,
+    format_name: str | None,
+    media: str | None,
+    input_format: str | None,
+    no_turns: bool,
+    limits: Limits,
+    source: ModelSource,
+) -> None:
+    """Find the stories and speaker turns in transcripts.
+
+    A FILE holds captions, a recognizer's output, plain text or a corpus; - is standard input.
+    If one cannot be used, the others are still done, and the exit status is 2.
+
+    \b
+    Examples:
+      storyseam segment show.vtt
+      storyseam segment show.vtt --format youtube --min-seconds 60
+      storyseam segment show.vtt --media show.mp3 -o show.html
+      storyseam segment *.srt --format podcast -o chapters/
+    """
+    format_name = format_name or _format_for(output)
+    form = FORMATS[format_name]
+    only_one = None
+    if form.separator is None and not is_folder(output):
+        only_one = f"{format_name} holds one transcript. Use -o DIR/ to get a file for each."
+    if media is not None:
+        if format_name != "html":
+            raise InputError("--media is for the page. Add --format html, or -o NAME.html.")
+        form = replace(form, render=partial(page.render, media=_media_url(media, output)))
+        only_one = "--media is the recording of one transcript. Run once for each."
+    if only_one and len(files) > 1:
+        raise InputError(f"There are {len(files)} files, but {only_one}")
+
+    def read(file: str) -> list[Transcript]:
+        transcripts = formats.read_all(file, input_format)
+        if only_one and len(transcripts) > 1:
+            raise InputError(f"{file} has {len(transcripts)} transcripts, but {only_one}")
+        return transcripts
+
+    inputs = Inputs([*files, media] if media else files)
+    with writing(output, form, inputs) as write, source.open() as segmenter:
+
+        def segment(transcript: Transcript) -> None:
+            text = form.render(segmenter.segment(transcript, turns=not no_turns, **asdict(limits)))
+            with tqdm.external_write_mode():
+                write(transcript.id, text)
+
+        all_done = _for_each_transcript(files, read, segment)
+    if not all_done:
+        sys.exit(Failure.exit_code)
+
+
+def _for_each_transcript(
+    files: tuple[str, ...],
+    read: Callable[[str], list[Transcript]],
+    segment: Callable[[Transcript], None],
+) -> bool:
+    """Go on past bad input, and return whether there was none. Other errors end the run."""
+    all_done = True
+    total = len(files)
+    with tqdm(total=total, unit="transcript", leave=False, disable=None) as progress:
+        for file in files:
+            try:
+                transcripts = read(file)
+            except InputError as error:
+                _tell(f"Error: {error}")
+                transcripts, all_done = [], False
+            total += len(transcripts) - 1
+            progress.total = total
+            for transcript in transcripts:
+                name = "stdin" if file == "-" else file
+                if len(transcripts) > 1:
+                    name += f" ({transcript.id})"
+                for warning in transcript.warnings:
+                    _tell(f"Warning: {name}: {warning}")
+                try:
+                    with _telling_warnings(name):
+                        segment(transcript)
+                except InputError as error:
+                    _tell(f"Error: {name}: {error}")
+                    all_done = False
+                progress.update()
+    return all_done
+
+
+@contextmanager
+def _telling_warnings(name: str) -> Iterator[None]:
+    with warnings.catch_warnings(record=True, action="always", category=ChapterWarning) as caught:
+        yield
+    for warning in caught:
+        _tell(f"Warning: {name}: {warning.message}")
+
+
+def _tell(message: str) -> None:
+    tqdm.write(printable(message), file=sys.stderr)
+
+
+def _format_for(output: str) -> str:
+    if is_folder(output) or not Path(output).suffix:
+        return "text"
+    if name := format_of(output):
+        return name
+    extensions = ", ".join(form.extensions[0] for form in FORMATS.values())
+    raise InputError(f"{output}: its extension is none of {extensions}. Add --format.")
+
+
+def _media_url(media: str, output: str) -> str:
+    """A path becomes relative to the page, so that the two can be moved together."""
+    if media.lower().startswith(("http://", "https://")):
+        return media
+    if not os.path.isfile(media):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        raise InputError(f"{media}: no such file. --media takes a file, or an http(s) URL.")
+    recording = Path(media).parent.resolve() / Path(media).name
+    if output == "-":
+        return recording.as_uri()
+    folder = Path(output) if is_folder(output) else Path(output).parent
+    return quote(os.fsencode(Path(os.path.relpath(recording, folder.resolve())).as_posix()))
