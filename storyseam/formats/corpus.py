@@ -1,6 +1,6 @@
 """The corpus format: JSON Lines, one transcript a line. Sentences stay exactly as given."""
 
-import json
+import re
 import reprlib
 import sys
 from collections.abc import Callable
@@ -17,8 +17,13 @@ def _is_seconds(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value <= sys.float_info.max
 
 
+def _is_text(value: Any) -> bool:
+    # JSON can escape half of a surrogate pair, which nothing can write out again.
+    return type(value) is str and (value.isascii() or not re.search("[\ud800-\udfff]", value))
+
+
 def _is_label(value: Any) -> bool:
-    return type(value) in (str, int)
+    return type(value) is int or _is_text(value)
 
 
 def _is_flag(value: Any) -> bool:
@@ -59,7 +64,7 @@ def from_record(record: Any) -> Transcript:
         raise _wrong("id", "a string or an integer that names the transcript", name)
     if not isinstance(sentences, list) or not sentences:
         raise _wrong("sentences", "a list of at least one sentence", sentences)
-    if not isinstance(titles, list) or not all(isinstance(title, str | None) for title in titles):
+    if not isinstance(titles, list) or not all(each is None or _is_text(each) for each in titles):
         raise _wrong("titles", "a list of strings and nulls", titles)
     checked = tuple(_sentence(index, given) for index, given in enumerate(sentences))
     return Transcript(str(name), checked, tuple(titles))
@@ -73,22 +78,11 @@ def to_record(transcript: Transcript) -> dict[str, Any]:
     return record | {"sentences": [_fields(sentence) for sentence in transcript.sentences]}
 
 
-def read(text: str) -> list[Transcript]:
-    transcripts = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        if line.strip():
-            try:
-                transcripts.append(from_record(json.loads(line)))
-            except ValueError as error:
-                raise InputError(f"line {number}: {error}") from None
-    return transcripts
-
-
 def _sentence(index: int, given: Any) -> Sentence:
     if not isinstance(given, dict):
         raise _wrong(f"sentences[{index}]", 'an object with "text"', given)
-    if not isinstance(given.get("text"), str):
-        raise _wrong(f"sentences[{index}].text", "a string", given.get("text"))
+    if not _is_text(given.get("text")):
+        raise _wrong(f"sentences[{index}].text", "a string of valid Unicode", given.get("text"))
     values = {}
     for key, value in given.items():
         if value is not None and key in _OPTIONAL_FIELDS:

@@ -1,0 +1,193 @@
+"""From cues to sentences. Every timed reader ends here.
+
+The cues are joined into one running text and split like any other, so sentences run across cues
+and end inside them. Each sentence then looks up its times by its place in that text.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from storyseam.sentences import split_text
+from storyseam.transcript import Sentence, Transcript
+
+#: A silence this long ends a sentence, punctuation or not.
+PAUSE_SECONDS = 2.0
+#: Text with no punctuation is cut at a silence this long, where there is one nearby.
+BREATH_SECONDS = 0.3
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Word(NamedTuple):
+    """A piece of a cue's text that has times of its own."""
+
+    text: str
+    start: float | None
+    end: float | None
+
+
+class Cue(NamedTuple):
+    text: str
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+    story: int | None = None
+    words: Sequence[Word] = ()
+    #: The cue is a word or two in mid-line, so its end is no place to cut.
+    inline: bool = False
+
+
+@dataclass
+class Reading:
+    """What a reader made of one file."""
+
+    cues: list[Cue] = field(default_factory=list)
+    #: By ``Cue.story``.
+    titles: dict[int, str | None] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+def assemble(name: str, reading: Reading) -> Transcript:
+    cues = [cue for cue in reading.cues if cue.text.strip()]
+    text, cue_offsets, clock = _join(cues)
+    pieces = split_text(text, labels=not any(cue.speaker or cue.inline for cue in cues))
+    spans = [(0, 0), *(piece.offsets for piece in pieces if piece.offsets), (len(text), len(text))]
+    sentences = []
+    for piece, before, span, after in zip(pieces, spans, spans[1:], spans[2:], strict=False):
+        start, end, estimated = clock.times(before[1], *span, after[0])
+        # The middle, so that a label inside a sentence snaps to the nearer end and cuts nothing.
+        cue = cues[bisect_right(cue_offsets, sum(span) // 2) - 1]
+        sentences.append(
+            Sentence(
+                " ".join(piece.text.split()),
+                start,
+                end,
+                speaker=_valid(cue.speaker) if cue.speaker else piece.speaker,
+                story=cue.story,
+                time_estimated=estimated,
+                turn_mark=piece.turn_mark,
+                story_mark=piece.story_mark,
+            )
+        )
+    warnings = (*reading.warnings, *_steps_back(cues))
+    return Transcript(name, tuple(sentences), titles_in_order(sentences, reading.titles), warnings)
+
+
+def titles_in_order(
+    sentences: Iterable[Sentence], titles: Mapping[int, str | None]
+) -> tuple[str | None, ...]:
+    """One title for each story that has a sentence."""
+    if not titles:
+        return ()
+    stories = (story for story, _ in groupby(sentence.story for sentence in sentences))
+    return tuple(titles.get(story) if isinstance(story, int) else None for story in stories)
+
+
+class _Clock:
+    """The times that the source gives, by offset in the running text."""
+
+    def __init__(self, starts: dict[int, float], ends: dict[int, float]) -> None:
+        self._starts, self._ends = starts, ends
+        known = ends | starts
+        self._offsets = sorted(known)
+        self._times = [known[offset] for offset in self._offsets]
+
+    def times(
+        self, previous_end: int, first: int, last: int, next_start: int
+    ) -> tuple[float | None, float | None, bool]:
+        """The start and end of ``text[first:last]``, and whether either is an estimate.
+
+        Only white space and speakers' marks lie between a sentence and its neighbours, so a time
+        given there is the sentence's own.
+        """
+        if not self._offsets:
+            return None, None, False
+        starts = [self._starts[at] for at in self._known(previous_end, first) if at in self._starts]
+        ends = [self._ends[at] for at in self._known(last, next_start) if at in self._ends]
+        start = starts[-1] if starts else self._estimate(first)
+        # An estimated end meets the next start: a gap would be an invented pause.
+        end = ends[0] if ends else self._estimate(next_start)
+        return start, max(start, end), not (starts and ends)
+
+    def _known(self, first: int, last: int) -> list[int]:
+        return self._offsets[bisect_left(self._offsets, first) : bisect_right(self._offsets, last)]
+
+    def _estimate(self, offset: int) -> float:
+        after = bisect_right(self._offsets, offset)
+        if after in (0, len(self._offsets)):
+            return self._times[max(after - 1, 0)]
+        early = self._times[after - 1]
+        # A cue may stay on screen after the next one has begun.
+        late = max(early, min(self._times[after : after + 2]))
+        share = (offset - self._offsets[after - 1]) / (
+            self._offsets[after] - self._offsets[after - 1]
+        )
+        return min(late, max(early, round(early + share * (late - early), 3)))
+
+
+def _join(cues: Sequence[Cue]) -> tuple[str, list[int], _Clock]:
+    """The running text, the offset of each cue in it, and its clock."""
+    parts: list[str] = []
+    offsets = []
+    starts: dict[int, float] = {}
+    ends: dict[int, float] = {}
+    length = 0
+    previous = None
+    for cue in cues:
+        # Lines that were on screen together share one span of time.
+        shared = previous is not None and (cue.start, cue.end) == (previous.start, previous.end)
+        if shared and cue.start != cue.end:
+            ends.pop(length, None)
+        separator = _separator(previous, cue) if previous else ""
+        text = _valid(cue.text.strip())
+        length += len(separator)
+        offsets.append(length)
+        if cue.start is not None and not (shared and cue.start != cue.end):
+            starts[length] = cue.start
+        if cue.end is not None:
+            ends[length + len(text)] = cue.end
+        for first, last, word in _place(cue.words, text):
+            if word.start is not None:
+                starts[length + first] = word.start
+            if word.end is not None:
+                ends[length + last] = word.end
+        parts += separator, text
+        length += len(text)
+        previous = cue
+    return "".join(parts), offsets, _Clock(starts, ends)
+
+
+def _separator(before: Cue, cue: Cue) -> str:
+    pause = 0.0 if before.end is None or cue.start is None else cue.start - before.end
+    if cue.speaker != before.speaker or pause >= PAUSE_SECONDS or before.text.endswith("\n\n"):
+        return "\n\n"
+    return " " if cue.inline and pause < BREATH_SECONDS else "\n"
+
+
+def _place(words: Iterable[Word], text: str) -> Iterable[tuple[int, int, Word]]:
+    """Where each word stands in its cue's text. A token that is not there is passed over."""
+    position = 0
+    for word in words:
+        spelling = word.text.strip()
+        first = text.find(spelling, position, position + len(spelling) + 40)
+        if spelling and first >= 0:
+            position = first + len(spelling)
+            yield first, position, word
+
+
+def _valid(text: str) -> str:
+    """JSON can escape half of a surrogate pair, which nothing can write out again."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _steps_back(cues: Iterable[Cue]) -> Iterable[str]:
+    latest = 0.0
+    for cue in cues:
+        if cue.start is not None:
+            if cue.start < latest - PAUSE_SECONDS:
+                yield f"time runs back from {latest:g} s to {cue.start:g} s; the file's order is kept"
+            latest = cue.start

@@ -1,0 +1,60 @@
+"""From a path to its bytes, and from bytes to text."""
+
+import codecs
+import gzip
+import io
+import re
+import sys
+import zlib
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from storyseam.errors import InputError
+
+#: A day's broadcast is 2 MB as captions, and 100 MB in the wordiest recognizer's JSON.
+MAX_BYTES = 256 * 2**20
+
+_SAMPLE = 4096
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
+
+
+def load(path: str) -> bytes:
+    """The file's bytes. ``-`` is standard input."""
+    try:
+        if path == "-":
+            return sys.stdin.buffer.read(MAX_BYTES + 1)
+        _check_size(Path(path).stat().st_size)
+        with Path(path).open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except IsADirectoryError:
+        raise InputError("this is a folder. Name the files in it.") from None
+    except OSError as error:
+        raise InputError(f"{error.strerror}. Check the path.") from None
+
+
+def decode(data: bytes) -> str:
+    """The text, with line feeds for line ends. Gzipped data is unpacked first."""
+    _check_size(len(data))
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"its gzip data is broken: {error}. Copy it again.") from None
+        _check_size(len(data))
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        raise InputError("the file is empty.")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if not text.strip():
+        raise InputError("the file is empty.")
+    if "\0" in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > 4 + min(len(text), _SAMPLE) / 50:
+        raise InputError(
+            "this is a binary file, or UTF-16 with no byte-order mark. Transcribe audio and video "
+            "first, and save a document as UTF-8 text."
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"it holds more than the limit of {MAX_BYTES >> 20} MB. Split it.")

@@ -1,0 +1,154 @@
+"""WebVTT and SRT, as tools really write them: unpadded times, lost blank lines, rolling lines."""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from storyseam.formats.cues import Cue, Reading, Word
+from storyseam.formats.rolling import count_repeats
+from storyseam.formats.times import CLOCK, seconds
+
+_TIME = r"(\d[\d:.,]{0,24})"
+_TIMING = re.compile(rf"\s*+{_TIME}\s*+(?:-{{1,3}} ?>|[–—]>|→)\s*+{_TIME}(?:\s.*)?")  # noqa: RUF001
+_BROKEN_TIMING = re.compile(r"\s*+(?:\d+:\d\d:\d\d[.,]\d{3}\b|\S{0,24}\d[:.,]\S{1,24}\s*+--)")
+_NOT_A_CUE = re.compile(r"(?<=\n\n)\ufeff?(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*(?:\n(?!.*-->).+)*+")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]++([^<>\n]*+)>")
+_INLINE_TIME = re.compile(rf"<({CLOCK})>")
+# Known tags only: ``<inaudible>`` and ``a < b`` are text.
+_MARKUP = re.compile(
+    r"(?i)<rt>[^<]*+</rt>|</?(?:[bciusv]|font|lang|ruby|rt|span|em|strong)(?:[\s.][^<>\n]*+)?>"
+    r"|\{\\[^{}\n]*+\}"
+)
+_LINE_BREAK = re.compile(r"(?i:<br ?/?>)|\\N")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+
+
+class Block(NamedTuple):
+    """A cue before its markup is read."""
+
+    start: float | None
+    end: float | None
+    lines: list[str]
+
+
+def is_vtt(text: str) -> bool:
+    return text.lstrip().startswith("WEBVTT")
+
+
+def is_srt(text: str) -> bool:
+    opening = text.lstrip().split("\n", 20)[:20]
+    return any(_TIMING.fullmatch(line) and not _has_words(line) for line in opening)
+
+
+def read(text: str) -> Reading:
+    found, warnings = blocks(text)
+    shown = [[plain(line) for line in block.lines] for block in found]
+    durations = [(block.end or 0) - (block.start or 0) for block in found]
+    repeats = count_repeats(shown, durations, is_known=bool(_INLINE_TIME.search(text)))
+    cues = [cue for block, count in zip(found, repeats, strict=True) for cue in _cues(block, count)]
+    return Reading(cues, warnings=warnings)
+
+
+def blocks(text: str) -> tuple[list[Block], list[str]]:
+    """The cues, and a warning for each that is damaged. Damaged cues keep their words."""
+    lines = _NOT_A_CUE.sub(lambda block: "\n" * block[0].count("\n"), text).split("\n")
+    timings = [index for index in range(len(lines)) if _is_timing(lines, index)]
+    first = timings[0] if timings else len(lines)
+    found, warnings = [], []
+    if not is_vtt(text) and any(line.strip() and not _is_number(line) for line in lines[:first]):
+        warnings.append("the text before the first cue is left out")
+    is_numbered = _is_number(lines[first - 1])
+    for index, following in pairwise([*timings, len(lines)]):
+        match = _TIMING.fullmatch(lines[index])
+        start, end = (seconds(match[1]), seconds(match[2])) if match else (None, None)
+        if start is None or end is None:
+            start = end = None
+            warnings.append(
+                f"line {index + 1}: cannot read the times {lines[index][:60]!r}; "
+                "the cue's words are kept"
+            )
+        body = lines[index + 1 : following]
+        if following < len(lines):
+            body = _without_identifier(body, is_numbered)
+        own, *strays = _paragraphs(body)
+        found.append(Block(start, end, own))
+        for stray in strays:
+            if "".join(stray).strip():
+                warnings.append(
+                    f"after line {index + 1}: {stray[-1][:60]!r} has no times; its words are kept"
+                )
+                found.append(Block(None, None, stray[_is_number(stray[0]) :]))
+    return found, warnings
+
+
+def plain(line: str) -> str:
+    """A cue's text without its markup."""
+    if "<" in line or "\\" in line:
+        line = _MARKUP.sub("", _LINE_BREAK.sub("\n", _INLINE_TIME.sub("", line)))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), line).strip()
+
+
+def _has_words(timing: str) -> bool:
+    """Whether speech follows the times, as in timed lines, and not just cue settings."""
+    return any(":" not in word for word in timing.partition(">")[2].split()[1:])
+
+
+def _is_timing(lines: list[str], index: int) -> bool:
+    line = lines[index]
+    if ">" in line or "→" in line:
+        if _TIMING.fullmatch(line):
+            return True
+        before = lines[index - 1]
+        if "-->" in line and index and (not before or _is_number(before)):
+            return True
+    return bool(_BROKEN_TIMING.match(line)) and (">" in line or line.count(":") > 1)
+
+
+def _is_number(line: str) -> bool:
+    return line.strip().lstrip("\ufeff").isdigit()
+
+
+def _without_identifier(body: list[str], is_numbered: bool) -> list[str]:
+    """The lines up to the next cue's times, less that cue's number or name."""
+    filled = [index for index, line in enumerate(body) if line.strip()]
+    if not filled:
+        return body
+    last = filled[-1]
+    touches_times = last == len(body) - 1
+    is_apart = last > 0 and (not body[last - 1].strip() if len(filled) > 1 else not body[last - 1])
+    if is_numbered and _is_number(body[last]):
+        is_identifier = touches_times or is_apart
+    else:
+        is_identifier = touches_times and (is_apart or "-->" in body[last])
+    return body[:last] if is_identifier else body
+
+
+def _paragraphs(body: list[str]) -> list[list[str]]:
+    """Only an empty line ends a cue: in YouTube's captions a line of one space is a line."""
+    paragraphs: list[list[str]] = [[]]
+    for line in body:
+        if line:
+            paragraphs[-1].append(line)
+        elif paragraphs[-1]:
+            paragraphs.append([])
+    return paragraphs
+
+
+def _cues(block: Block, repeated_lines: int) -> Iterator[Cue]:
+    """One cue for each voice in the block's new lines."""
+    earlier_voices = _VOICE.findall("\n".join(block.lines[:repeated_lines]))
+    parts = _VOICE.split("\n".join(block.lines[repeated_lines:]))
+    voices = [earlier_voices[-1] if earlier_voices else "", *parts[1::2]]
+    for voice, speech in zip(voices, parts[::2], strict=True):
+        text = "\n".join(filter(None, map(plain, speech.split("\n"))))
+        yield Cue(text, block.start, block.end, plain(voice) or None, words=_words(speech))
+
+
+def _words(speech: str) -> list[Word]:
+    parts = _INLINE_TIME.split(speech)
+    times = [None, *map(seconds, parts[1::2]), None]
+    return [
+        Word(plain(part), *span) for part, span in zip(parts[::2], pairwise(times), strict=True)
+    ]

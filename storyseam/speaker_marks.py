@@ -1,0 +1,101 @@
+"""Find what a transcriber wrote to say who speaks: ``Name:`` labels, ``>>`` and ``>>>``."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+_CHEVRONS = re.compile(r">(?<![^\s.?!,\"\])-]>)>+")
+_LABEL = re.compile(
+    r"""(?:^|(?<=>>))[ \t]{0,40}
+    (?P<bold>\*\*)?
+    (?P<name>[^\W\d_][\w.'’-]{0,30}(?:[ ]\#?\w[\w.'’-]{0,30}){0,4})
+    (?P<surname_first>,[ ][A-Z][a-z]{1,20})?
+    (?:[ ]?[(\[][^()\[\]\n]{1,40}[)\]])?                       # (voice-over)
+    (?:,[ ][^a-z:\n(]{2,80}(?:\([^()\n]{1,40}\))?)?            # , CNN ANCHOR
+    (?(bold)(?:\*\*:|:\*\*)|[ ]?:)(?=\s|[A-Z][a-z])""",
+    re.MULTILINE | re.VERBOSE,
+)
+_ROLE = re.compile(
+    r"(?i)(?:man|woman|narrator|announcer|reporter|host|interviewer|speaker)[ _]?\d*"
+    r"|(?:male|female|unidentified) \w+"
+)
+# A phrase that holds one of these is a clause or a heading, not a name.
+_NOT_IN_NAMES = frozenset(
+    re.findall(
+        r"\S+",
+        """the this that these those and but or of for with from in on at as is are was were be
+        it it's here here's that's there there's we you they my our your what why how said says
+        one two three first second third next then now also again finally plus example like
+        note notes n.b. nb ps p.s. warning caution important tip update breaking correction edit
+        title subject date time location source sources author summary topic agenda duration
+        transcript attendees participants speakers keywords chapter part step section episode
+        figure table item problem solution result reason remember quote today tonight tomorrow
+        monday tuesday wednesday thursday friday saturday sunday http https""",
+    )
+)
+
+
+class Mark(NamedTuple):
+    """``text[start:end]`` is not speech. It names a speaker, or is a run of chevrons."""
+
+    start: int
+    end: int
+    speaker: str | None = None
+
+
+class FullNames:
+    """In capitals, ``BLITZER`` or ``VAN SUSTEREN`` is the latest full name that ends that way."""
+
+    def __init__(self) -> None:
+        self._by_ending: dict[str, str] = {}
+
+    def resolve(self, label: str) -> str:
+        name = self._by_ending.get(label, label)
+        if name.isupper() and not name.startswith("UNIDENTIFIED"):
+            words = name.split()
+            self._by_ending |= {" ".join(words[first:]): name for first in range(1, len(words))}
+        return name
+
+
+def find_chevrons(text: str) -> list[Mark]:
+    return [Mark(*match.span()) for match in _CHEVRONS.finditer(text)]
+
+
+def find_labels(text: str) -> list[Mark]:
+    """The ``Name:`` labels. One colon proves little, so the whole text is the evidence."""
+    if ":" not in text:
+        return []
+    found = [
+        match
+        for match in _LABEL.finditer(text)
+        if _NOT_IN_NAMES.isdisjoint(match["name"].lower().split())
+    ]
+    uses = Counter(match["name"] for match in found)
+    lines = sum(1 for line in text.split("\n") if line.strip())
+    on_most_lines = len(found) >= max(2, lines / 2)
+    is_dialogue = len(uses) > 1 and (len(found) > len(uses) or _labels_stand_out(uses, text))
+
+    def is_label(match: re.Match[str]) -> bool:
+        name = match["name"]
+        before = text[max(match.start() - 40, 0) : match.start()]
+        if on_most_lines or (before.endswith(">>") and name.count(" ") < 2):
+            return True
+        opens_sentence = before.endswith("\n\n") or not before.rstrip()[-1:].isalnum()
+        if _ROLE.fullmatch(name):
+            return opens_sentence or not name.islower()
+        return is_dialogue and (uses[name] > 1 or (_is_capitalised(name) and opens_sentence))
+
+    names = FullNames()
+    return [
+        Mark(*match.span(), names.resolve(match["name"] + (match["surname_first"] or "")))
+        for match in found
+        if is_label(match)
+    ]
+
+
+def _labels_stand_out(names: Counter[str], text: str) -> bool:
+    return sum(name.isupper() for name in names) > 1 and not text.isupper()
+
+
+def _is_capitalised(name: str) -> bool:
+    return name[0].isupper() and not name.split()[-1].islower()
