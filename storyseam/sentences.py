@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 """Cut running text into sentences.
 
 Captions in capitals and recognizer output in lower case split like prose. Case matters in one
@@ -5,7 +6,7 @@ place only: whether a dash or an ellipsis is a hesitation or the end of a senten
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from storyseam.speaker_marks import Mark, find_chevrons, find_labels
 from storyseam.transcript import Sentence
@@ -22,7 +23,7 @@ _CANDIDATE = re.compile(
         (?<=\n) (?P<paragraph>[^\S\n]*\n | (?=-[ ]?[^\W\d]))   # or a subtitle's dialogue dash
       | (?<=[。？！]) [」』”]?
       | (?<!\n) [\"'”’)\]*]{0,3} (?=\s)
-    )""",  # noqa: RUF001
+    )""",
     re.VERBOSE,
 )
 _TITLE = re.compile(
@@ -53,18 +54,22 @@ _UNIT = re.compile(
 _FULL_STOP = re.compile(r"[.?!。](?!\w)")
 
 
-def split_text(text: str, *, labels: bool = True) -> tuple[Sentence, ...]:
+def split_text(text: str) -> tuple[Sentence, ...]:
     """The sentences of ``text``, each with the offsets that slice it from there.
 
-    ``>>``, ``>>>`` and, with ``labels``, ``Name:`` lie between sentences and describe the next.
+    ``>>``, ``>>>`` and ``Name:`` lie between sentences and describe the next.
     """
-    marks = find_chevrons(text) + (find_labels(text) if labels else [])
+    return split_at_marks(text, sorted(find_chevrons(text) + find_labels(text)))
+
+
+def split_at_marks(text: str, marks: Sequence[Mark]) -> tuple[Sentence, ...]:
+    """As ``split_text``, for a caller that has chosen the speakers' marks, in order."""
     is_punctuated = len(_FULL_STOP.findall(text)) * MAX_SENTENCE_WORDS > text.count(" ")
     longest = MAX_SENTENCE_WORDS if is_punctuated else _LONGEST
     fresh_start = _FRESH_START_IN_ONE_CASE if text.isupper() or text.islower() else _FRESH_START
     sentences = []
     position, speaker, chevrons = 0, None, 0
-    for mark in [*sorted(marks, key=lambda mark: mark.start), Mark(len(text), len(text))]:
+    for mark in [*marks, Mark(len(text), len(text))]:
         for start, end in _spans(text, position, mark.start, longest, fresh_start):
             sentences.append(
                 Sentence(
@@ -101,7 +106,7 @@ def _ends(text: str, candidate: re.Match[str], fresh_start: re.Pattern[str]) -> 
     """Whether a sentence ends at this punctuation."""
     at, after = candidate.span()
     sign, previous = text[at], text[at - 1 : at]
-    if sign in "-—–":  # noqa: RUF001
+    if sign in "-—–":
         is_dash = sign != "-" or previous in "- "
         opens_line = text[max(at - 2, 0) : at].rstrip("-")[-1:] in "\n"
         return is_dash and not opens_line and bool(fresh_start.match(text, after))

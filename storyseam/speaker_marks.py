@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 """Find what a transcriber wrote to say who speaks: ``Name:`` labels, ``>>`` and ``>>>``."""
 
 import re
@@ -51,8 +52,9 @@ class FullNames:
 
     def resolve(self, label: str) -> str:
         name = self._by_ending.get(label, label)
-        if name.isupper() and not name.startswith("UNIDENTIFIED"):
-            words = name.split()
+        words = name.split()
+        # The last letters, for McKAY. A SECOND MAN is not the MAN.
+        if name[-2:].isupper() and not (_ROLE.fullmatch(name) or _ROLE.fullmatch(words[-1])):
             self._by_ending |= {" ".join(words[first:]): name for first in range(1, len(words))}
         return name
 

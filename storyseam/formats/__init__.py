@@ -61,7 +61,7 @@ _CHAPTERS = "a chapters file, which holds no speech. Pass the transcript"
 #: Files that would pass for plain text, and give nonsense.
 _FOREIGN = {
     r"%PDF|\{\\rtf": "a PDF or RTF document. Save it as plain text",
-    r"(?i:<\?xml|<!doctype|<html)": "HTML or XML, but not TTML or a CNN page. Save it as plain text",
+    r"(?i:<\?xml|<!doctype|<html)": "HTML or XML, but not TTML or a CNN page. Save it as text",
     r"\[Script Info\]|Scenarist_SCC": "ASS or SCC subtitles. Convert it: ffmpeg -i FILE out.srt",
     r"SPEAKER \S+ \d+ [\d.]+ [\d.]+ <NA>": "RTTM, which holds no words. Pass the transcript",
     r";FFMETADATA": _CHAPTERS,
@@ -94,7 +94,7 @@ def parse(data: bytes, name: str, input_format: str | None = None) -> list[Trans
     with _naming(name):
         if input_format not in (None, *INPUT_FORMATS):
             raise InputError(
-                f"there is no input format {input_format!r}. Choose from {', '.join(INPUT_FORMATS)}."
+                f"{input_format!r} is no input format. Choose from {', '.join(INPUT_FORMATS)}."
             )
         text = source.decode(data)
         stem = Path(name.removesuffix(".gz")).stem

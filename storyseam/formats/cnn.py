@@ -1,13 +1,15 @@
+# ruff: noqa: RUF001
 """Pages of transcripts.cnn.com."""
 
+import html
 import re
-import warnings
-
-from bs4 import BeautifulSoup, UnusualUsageWarning
 
 from storyseam.formats.cues import Cue, Reading
 from storyseam.speaker_marks import FullNames
 
+_BODY = re.compile(r"""(?is)class=["']?cnnBodyText[^<>]{0,200}>(.*?)(?:</p>|</div>|\Z)""")
+_LINE_BREAK = re.compile(r"(?i)<(?:br|p)\b[^<>]*+>")
+_TAG = re.compile(r"<[/!A-Za-z][^<>]*+>")
 _BOILERPLATE = re.compile(
     r"^[^\S\n]*+(?:Aired \w+ \d+, \d{4}|THIS IS A RUSH TRANSCRIPT|TO ORDER A VIDEO OF THIS).*"
     r"|\[\d\d:\d\d:\d\d\]|\(COMMERCIAL BREAK\)",
@@ -54,17 +56,6 @@ def read(text: str) -> Reading:
 
 
 def _body(page: str) -> str:
-    """The transcript's paragraphs, one a line."""
-    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        soup = BeautifulSoup(page, "html.parser")
-    parts = []
-    for paragraph in soup.find_all(class_="cnnBodyText"):
-        # An unclosed paragraph holds the ones after it.
-        if not paragraph.find_parent(class_="cnnBodyText"):
-            for node in paragraph.descendants:
-                if isinstance(node, str):
-                    parts.append(node.text.replace("\n", " "))
-                elif getattr(node, "name", None) in ("br", "p"):
-                    parts.append("\n")
-            parts.append("\n")
-    return "".join(parts)
+    """The transcript's paragraphs, one a line. (``html.parser`` is quadratic on broken tags.)"""
+    markup = "<br>".join(_BODY.findall(page)).replace("\n", " ")
+    return html.unescape(_TAG.sub("", _LINE_BREAK.sub("\n", markup)))

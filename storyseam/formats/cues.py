@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from storyseam.sentences import split_text
+from storyseam.sentences import split_at_marks
+from storyseam.speaker_marks import Mark, find_chevrons, find_labels
 from storyseam.transcript import Sentence, Transcript
 
 #: A silence this long ends a sentence, punctuation or not.
@@ -19,6 +20,7 @@ PAUSE_SECONDS = 2.0
 #: Text with no punctuation is cut at a silence this long, where there is one nearby.
 BREATH_SECONDS = 0.3
 
+_PUNCTUATION = re.compile(r"[^\w\s]{1,4}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -54,7 +56,8 @@ class Reading:
 def assemble(name: str, reading: Reading) -> Transcript:
     cues = [cue for cue in reading.cues if cue.text.strip()]
     text, cue_offsets, clock = _join(cues)
-    pieces = split_text(text, labels=not any(cue.speaker or cue.inline for cue in cues))
+    labels = [] if any(cue.speaker or cue.inline for cue in cues) else find_labels(text)
+    pieces = split_at_marks(*_without_repeated_labels(text, sorted(find_chevrons(text) + labels)))
     spans = [(0, 0), *(piece.offsets for piece in pieces if piece.offsets), (len(text), len(text))]
     sentences = []
     for piece, before, span, after in zip(pieces, spans, spans[1:], spans[2:], strict=False):
@@ -161,6 +164,19 @@ def _join(cues: Sequence[Cue]) -> tuple[str, list[int], _Clock]:
     return "".join(parts), offsets, _Clock(starts, ends)
 
 
+def _without_repeated_labels(text: str, marks: Iterable[Mark]) -> tuple[str, list[Mark]]:
+    """Zoom names the speaker in every cue. Blank the repeats, so that a sentence can run on."""
+    kept: list[Mark] = []
+    parts, position = [], 0
+    for mark in marks:
+        if kept and mark.speaker and mark.speaker == kept[-1].speaker:
+            parts += text[position : mark.start], " " * (mark.end - mark.start)
+            position = mark.end
+        else:
+            kept.append(mark)
+    return "".join([*parts, text[position:]]), kept
+
+
 def _separator(before: Cue, cue: Cue) -> str:
     pause = 0.0 if before.end is None or cue.start is None else cue.start - before.end
     if cue.speaker != before.speaker or pause >= PAUSE_SECONDS or before.text.endswith("\n\n"):
@@ -176,7 +192,8 @@ def _place(words: Iterable[Word], text: str) -> Iterable[tuple[int, int, Word]]:
         first = text.find(spelling, position, position + len(spelling) + 40)
         if spelling and first >= 0:
             position = first + len(spelling)
-            yield first, position, word
+            punctuation = _PUNCTUATION.match(text, position)
+            yield first, punctuation.end() if punctuation else position, word
 
 
 def _valid(text: str) -> str:
@@ -189,5 +206,5 @@ def _steps_back(cues: Iterable[Cue]) -> Iterable[str]:
     for cue in cues:
         if cue.start is not None:
             if cue.start < latest - PAUSE_SECONDS:
-                yield f"time runs back from {latest:g} s to {cue.start:g} s; the file's order is kept"
+                yield f"time runs back from {latest:g} s to {cue.start:g} s; the order is kept"
             latest = cue.start

@@ -12,7 +12,9 @@ from storyseam.formats.times import CLOCK, seconds
 
 _TIME = r"(\d[\d:.,]{0,24})"
 _TIMING = re.compile(rf"\s*+{_TIME}\s*+(?:-{{1,3}} ?>|[–—]>|→)\s*+{_TIME}(?:\s.*)?")  # noqa: RUF001
-_BROKEN_TIMING = re.compile(r"\s*+(?:\d+:\d\d:\d\d[.,]\d{3}\b|\S{0,24}\d[:.,]\S{1,24}\s*+--)")
+_BROKEN_TIMING = re.compile(
+    r"\s*+(?:\d+:\d\d:\d\d[.,]\d{3}\b|[^\s<]{0,24}\d[:.,][^\s<]{1,24}\s*+-->)"
+)
 _NOT_A_CUE = re.compile(r"(?<=\n\n)\ufeff?(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*(?:\n(?!.*-->).+)*+")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]++([^<>\n]*+)>")
 _INLINE_TIME = re.compile(rf"<({CLOCK})>")
@@ -57,9 +59,10 @@ def blocks(text: str) -> tuple[list[Block], list[str]]:
     timings = [index for index in range(len(lines)) if _is_timing(lines, index)]
     first = timings[0] if timings else len(lines)
     found, warnings = [], []
-    if not is_vtt(text) and any(line.strip() and not _is_number(line) for line in lines[:first]):
+    header = [line for line in lines[:first] if line.strip()]
+    if not is_vtt(text) and not all(map(_is_number, header)):
         warnings.append("the text before the first cue is left out")
-    is_numbered = _is_number(lines[first - 1])
+    is_numbered = bool(header) and _is_number(header[-1])
     for index, following in pairwise([*timings, len(lines)]):
         match = _TIMING.fullmatch(lines[index])
         start, end = (seconds(match[1]), seconds(match[2])) if match else (None, None)

@@ -58,7 +58,7 @@ class _Document:
     def cues(
         self, element: Element, origin: float, end: float | None, agent: str | None
     ) -> Iterator[Cue]:
-        """Times count from the parent's start, and a parent's end and agent hold for its children."""
+        """Times count from the parent's start. Its end and agent hold for its children."""
         start, own_end = self._interval(element, origin)
         end = end if own_end is None else own_end
         agent = element.get("agent", agent)
@@ -74,7 +74,7 @@ class _Document:
             Word(" ".join(_text(span).split()), *self._interval(span, origin))
             for span in element.findall("span")
         ]
-        if start is None and origin:
+        if origin and "begin" not in element.attrib:
             start = origin
         speaker = self._agents.get(agent) or agent
         yield Cue("\n".join(filter(None, lines)), start, end, speaker, words=words)
