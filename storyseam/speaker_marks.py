@@ -2,6 +2,7 @@
 """Find what a transcriber wrote to say who speaks: ``Name:`` labels, ``>>`` and ``>>>``."""
 
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -44,6 +45,17 @@ class Mark(NamedTuple):
     speaker: str | None = None
 
 
+class Spellings:
+    """``Ana``, ``ANA`` and ``Ana.`` are one speaker, spelt as at first."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def resolve(self, name: str) -> str:
+        key = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
+        return self._first.setdefault(key, " ".join(name.split()))
+
+
 class FullNames:
     """In capitals, ``BLITZER`` or ``VAN SUSTEREN`` is the latest full name that ends that way."""
 
@@ -67,6 +79,7 @@ def find_labels(text: str) -> list[Mark]:
     """The ``Name:`` labels. One colon proves little, so the whole text is the evidence."""
     if ":" not in text:
         return []
+    text = text.replace("\xa0", " ")
     found = [
         match
         for match in _LABEL.finditer(text)
@@ -87,12 +100,12 @@ def find_labels(text: str) -> list[Mark]:
             return opens_sentence or not name.islower()
         return is_dialogue and (uses[name] > 1 or (_is_capitalised(name) and opens_sentence))
 
-    names = FullNames()
-    return [
-        Mark(*match.span(), names.resolve(match["name"] + (match["surname_first"] or "")))
-        for match in found
-        if is_label(match)
-    ]
+    spellings, full_names = Spellings(), FullNames()
+    labels = []
+    for match in filter(is_label, found):
+        name = spellings.resolve(match["name"] + (match["surname_first"] or ""))
+        labels.append(Mark(*match.span(), full_names.resolve(name)))
+    return labels
 
 
 def _labels_stand_out(names: Counter[str], text: str) -> bool:

@@ -98,10 +98,10 @@ def parse(data: bytes, name: str, input_format: str | None = None) -> list[Trans
             )
         text = source.decode(data)
         stem = Path(name.removesuffix(".gz")).stem
-        input_format = input_format or _format_of(text, name)
+        input_format = input_format or _format_of(source.as_typed(text), name)
         if input_format in _TEXT_FORMATS:
             _, read = _TEXT_FORMATS[input_format]
-            return [_assemble(stem, read(text), input_format)]
+            return [_assemble(stem, read(source.as_typed(text)), input_format)]
         if input_format == "text":
             return [_with_words(Transcript(stem, split_text(text)), input_format)]
         return _parse_json(text, stem, input_format)
@@ -110,7 +110,7 @@ def parse(data: bytes, name: str, input_format: str | None = None) -> list[Trans
 def apply_chapters(transcript: Transcript, data: bytes, name: str) -> Transcript:
     """Label a transcript's stories from the bytes of the chapters file called ``name``."""
     with _naming(name):
-        return chapters.label(transcript, source.decode(data))
+        return chapters.label(transcript, source.as_typed(source.decode(data)))
 
 
 @contextmanager
@@ -134,7 +134,7 @@ def _format_of(text: str, name: str) -> str | None:
         if re.match(opening, text.lstrip()):
             raise InputError(f"unknown format. This is {what}.")
     # A table with no text column gets the table's message.
-    is_table = name.lower().endswith((".csv", ".tsv")) and re.match(r"[^\n]*[,;\t]\S", text)
+    is_table = name.lower().endswith((".csv", ".tsv")) and re.search(r"[,;\t]\S", text[:1000])
     return "csv" if is_table else "text"
 
 

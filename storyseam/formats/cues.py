@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from storyseam.sentences import split_at_marks
-from storyseam.speaker_marks import Mark, find_chevrons, find_labels
+from storyseam.speaker_marks import Mark, Spellings, find_chevrons, find_labels
 from storyseam.transcript import Sentence, Transcript
 
 #: A silence this long ends a sentence, punctuation or not.
@@ -54,7 +54,12 @@ class Reading:
 
 
 def assemble(name: str, reading: Reading) -> Transcript:
-    cues = [cue for cue in reading.cues if cue.text.strip()]
+    spellings = Spellings()
+    cues = [
+        cue._replace(speaker=_valid(spellings.resolve(cue.speaker))) if cue.speaker else cue
+        for cue in reading.cues
+        if cue.text.strip()
+    ]
     text, cue_offsets, clock = _join(cues)
     labels = [] if any(cue.speaker or cue.inline for cue in cues) else find_labels(text)
     pieces = split_at_marks(*_without_repeated_labels(text, sorted(find_chevrons(text) + labels)))
@@ -69,7 +74,7 @@ def assemble(name: str, reading: Reading) -> Transcript:
                 " ".join(piece.text.split()),
                 start,
                 end,
-                speaker=_valid(cue.speaker) if cue.speaker else piece.speaker,
+                speaker=cue.speaker or piece.speaker,
                 story=cue.story,
                 time_estimated=estimated,
                 turn_mark=piece.turn_mark,
@@ -167,7 +172,8 @@ def _join(cues: Sequence[Cue]) -> tuple[str, list[int], _Clock]:
 def _without_repeated_labels(text: str, marks: Iterable[Mark]) -> tuple[str, list[Mark]]:
     """Zoom names the speaker in every cue. Blank the repeats, so that a sentence can run on."""
     kept: list[Mark] = []
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for mark in marks:
         if kept and mark.speaker and mark.speaker == kept[-1].speaker:
             parts += text[position : mark.start], " " * (mark.end - mark.start)

@@ -7,9 +7,10 @@ from typing import Any
 
 from storyseam.errors import InputError
 
+# Pasted JSON comes with comment lines and Markdown fences.
+_SPACE = re.compile(r"(?:[\s\ufeff]|(?://|```).*)*+")
 # ``[Music]`` and ``{laughs}`` open plain text.
-_OPENING = re.compile(r"\s*+(?:\{(?![\w ]{1,40}\}|\\)|\[\s*+(?:[\[{]|\]\s*+\Z))")
-_SPACE = re.compile(r"[\s\ufeff]*")
+_OPENING = re.compile(_SPACE.pattern + r"(?:\{(?![\w ]{1,40}\}|\\)|\[\s*+(?:[\[{]|\]\s*+\Z))")
 
 
 def is_json(text: str) -> bool:

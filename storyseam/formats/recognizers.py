@@ -124,7 +124,7 @@ def _offsets(timed: dict[str, Any]) -> tuple[float | None, float | None]:
     if not isinstance(offsets, dict):
         return None, None
     start, end = seconds(offsets.get("from")), seconds(offsets.get("to"))
-    return (None, None) if start is None or end is None else (start / 1000, end / 1000)
+    return start and start / 1000, end and end / 1000
 
 
 def _time(value: Any, where: str, reading: Reading) -> float | None:

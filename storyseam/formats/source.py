@@ -16,7 +16,8 @@ from storyseam.errors import InputError
 MAX_BYTES = 256 * 2**20
 
 _SAMPLE = 4096
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 
 
 def load(path: str) -> bytes:
@@ -53,6 +54,11 @@ def decode(data: bytes) -> str:
             "first, and save a document as UTF-8 text."
         )
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_typed(text: str) -> str:
+    """Without what copying adds: a web page's no-break spaces and a terminal's colours."""
+    return _COLOUR.sub("", text.replace("\xa0", " "))
 
 
 def _check_size(size: int) -> None:

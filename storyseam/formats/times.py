@@ -7,7 +7,9 @@ from typing import Any
 #: ``1:02``, ``01:02:03.5`` or ``0:1:4,140``.
 CLOCK = r"\d{1,4}:\d\d?(?::\d\d?)?(?:[.,]\d{1,9})?"
 
-_TIME = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,4}):)?(\d{1,12}(?:[.,]\d*)?)s?", re.ASCII)
+_TIME = re.compile(
+    r"(?:(?:(\d{1,4}):)?(\d{1,4}):)?(\d{1,12}(?:[.,]\d*)?(?:[eE][-+]?0?\d)?)s?", re.ASCII
+)
 
 
 def seconds(value: Any) -> float | None:

@@ -30,8 +30,21 @@ def test_times(name):
 
 
 @pytest.mark.parametrize("name", NAMED)
-def test_speakers(name):
-    assert speakers(read(NAMED[name][1])) == ["Ana", "Ana", "Ben"]
+def test_speakers_however_spelt(name):
+    before, _, after = NAMED[name][1].rpartition("Ana")
+    assert speakers(read(f"{before}ANA{after}")) == ["Ana", "Ana", "Ben"]
+
+
+@pytest.mark.parametrize("name", ["console.txt", "zoom.vtt", "show.srt", "otter.txt"])
+def test_text_copied_from_a_page_or_a_terminal(name):
+    content = SAMPLES[name][1]
+    copied = content.replace(" ", "\xa0").replace("roof", "\x1b[38;5;71mroof\x1b[0m")
+    assert read(copied) == read(content)
+
+
+def test_json_pasted_with_a_comment_and_a_fence():
+    content = SAMPLES["whisperx.json"][1]
+    assert read(f"```json\n// exported\n{content}\n```\n") == read(content)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
