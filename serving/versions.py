@@ -4,7 +4,24 @@ import os
 import re
 from pathlib import Path
 
+from storyseam.errors import ModelError
+from storyseam.scoring import TASKS
 from storyseam.serving.quiet import import_tensorflow
+
+
+def served_tasks(serving_folder: str | os.PathLike[str]) -> dict[str, str]:
+    """The base path of each task that has a version in a pipeline's ``serving`` folder."""
+    bases = {task: f"{os.fspath(serving_folder).rstrip('/')}/{task}" for task in TASKS}
+    try:
+        found: dict[str, str] = {task: base for task, base in bases.items() if versions(base)}
+    except OSError as error:
+        raise ModelError(f"{serving_folder}: cannot read this folder ({error}).") from None
+    if not found:
+        raise ModelError(
+            f"{serving_folder}: no model here. Give a pipeline's serving folder, which holds "
+            "stories/<version>/ or speakers/<version>/."
+        )
+    return found
 
 
 def versions(base: str | os.PathLike[str]) -> list[int]:

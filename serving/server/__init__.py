@@ -1,0 +1,1 @@
+"""The embedded server, which speaks TF Serving's gRPC and REST protocols."""

@@ -1,0 +1,32 @@
+"""Replay an export's warm-up requests, so that no caller pays for the first run."""
+
+import tensorflow as tf
+from google.protobuf.message import DecodeError
+from tensorflow_serving.apis import prediction_log_pb2
+
+from storyseam.scoring import DEFAULT_SIGNATURE
+from storyseam.serving.saved_model import SavedModel
+from storyseam.serving.server.options import Options
+from storyseam.serving.server.tensors import read_inputs
+from storyseam.serving.status import Code, StatusError, invalid
+
+MOST_RECORDS = 1000
+
+
+def warm_up(model: SavedModel, folder: str) -> None:
+    """Raises ``StatusError`` for a bad file or a failed request, and the version does not load."""
+    path = f"{folder}/assets.extra/tf_serving_warmup_requests"
+    try:
+        if not tf.io.gfile.exists(path):
+            return
+        logs = map(
+            prediction_log_pb2.PredictionLog.FromString, tf.compat.v1.io.tf_record_iterator(path)
+        )
+        requests = [log.predict_log.request for log in logs]
+    except (DecodeError, tf.errors.OpError) as error:
+        raise StatusError(Code.DATA_LOSS, f"{path}: {error}") from None
+    if len(requests) > MOST_RECORDS:
+        raise invalid(f"Number of warmup records exceeds the maximum ({MOST_RECORDS}) at {path}")
+    for request in requests:
+        name = request.model_spec.signature_name or DEFAULT_SIGNATURE
+        model.run(name, read_inputs(request.inputs, model.signature(name), Options()))
