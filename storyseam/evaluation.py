@@ -9,6 +9,7 @@ import numpy as np
 from storyseam import metrics
 from storyseam.conditions import GIVEN, prepare, sentence_positions, word_positions
 from storyseam.decoding.cut import TOLERANCE_WORDS
+from storyseam.errors import InputError
 from storyseam.metrics import Counts, match_boundaries
 from storyseam.result import Result
 from storyseam.scoring import TASKS, Task
@@ -148,7 +149,10 @@ def evaluate(
         scored = labelled_tasks(reference, tasks)
         if not scored:
             continue
-        result = segmenter.segment(hidden, turns="speakers" in scored, **limits)
+        try:
+            result = segmenter.segment(hidden, turns="speakers" in scored, **limits)
+        except InputError as error:
+            raise InputError(f"{transcript.id}: {error}") from None
         for task in scored:
             tallies[task].add(reference, result)
             models[task].add(result.models[task])

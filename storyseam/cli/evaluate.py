@@ -1,6 +1,7 @@
 """``storyseam evaluate``: scores on labelled transcripts."""
 
 import json
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -113,7 +114,7 @@ def _read(
         name = one_line(path)
         for transcript in tqdm(transcripts, name, unit="transcript", leave=False, disable=None):
             for warning in transcript.warnings:
-                tqdm.write(f"Warning: {one_line(warning)}", click.get_text_stream("stderr"))
+                tqdm.write(one_line(f"Warning: {path}: {warning}"), sys.stderr)
             yield transcript
 
 

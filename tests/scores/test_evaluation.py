@@ -173,3 +173,12 @@ def test_transcripts_are_let_go_once_scored():
             yield source
 
     assert evaluate(segmenter, corpus())["stories"]["transcripts"] == 10
+
+
+def test_a_limit_that_cannot_be_met_names_the_transcript():
+    class Refusing:
+        def segment(self, source, **options):
+            raise InputError("No cut has 9 stories.")
+
+    with pytest.raises(InputError, match="show: No cut has 9 stories"):
+        evaluate(Refusing(), [programme(2)], stories=9)
