@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from storyseam.bundled import NAMES
 from storyseam.cli.options import DEFAULT_MODEL
 from storyseam.errors import InputError
 from storyseam.scoring import TASKS
@@ -97,12 +98,10 @@ def command(
 
 
 def _base_paths(model: str) -> dict[str, str]:
-    found = served_tasks(model if _is_folder(model) else _bundled(model))
+    if model not in NAMES and "://" not in model and not Path(model).exists():
+        raise InputError(f"No model {model!r}. Give {', '.join(NAMES)}, or a serving folder.")
+    found = served_tasks(_bundled(model) if model in NAMES else model)
     return found if len(found) == len(TASKS) else served_tasks(_bundled(DEFAULT_MODEL)) | found
-
-
-def _is_folder(model: str) -> bool:
-    return "/" in model or (model not in ("fast", "accurate") and Path(model).exists())
 
 
 def _bundled(name: str) -> Path:

@@ -39,6 +39,7 @@ def server(exports, tmp_path_factory):
         f"--model_config_file={root / 'models.config'}",
         "--allow_version_labels_for_unavailable_models",
         "--file_system_poll_wait_seconds=0.05",
+        "--model_config_file_poll_wait_seconds=0.2",
         "--max_num_load_retries=0",
         "--max_request_bytes=1000000",
         "--max_sentences=5000",

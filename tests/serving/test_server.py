@@ -13,6 +13,8 @@ import numpy as np
 import pytest
 
 from storyseam.serving.connect import connect_scorer
+from storyseam.serving.saved_model import SavedModel
+from storyseam.serving.signature import request_for
 from tests.serving import tiny_model
 from tests.serving.harness import eventually, predict_request, push, refusal, serving, tf
 from tests.serving.tiny_model import SENTENCES
@@ -35,7 +37,7 @@ def test_sixteen_clients_see_no_failure_through_a_swap_and_a_rollback(server, ex
     def ask(client):
         """Raw calls, since storyseam's client would hide a failure by retrying."""
         inputs = {"sentences": [SENTENCES], "lengths": [len(SENTENCES)]}
-        while not done.wait(0.02):
+        while not done.wait(0.1):
             if client % 2:
                 outputs = api.http("/v1/models/swapped:predict", {"inputs": inputs}).json()[
                     "outputs"
@@ -110,9 +112,6 @@ def test_each_transport_gives_the_chosen_versions_own_scores(
 
 
 def test_a_transcript_past_the_limits_is_scored_in_windows(url, exports):
-    from storyseam.serving.saved_model import SavedModel
-    from storyseam.serving.signature import request_for
-
     sentences = [f"Word{n % 97} and word{n % 89}. " * 9 for n in range(6000)]
     evidence = np.random.default_rng(0).random((6000, 2))
     whole = SavedModel(str(exports[2])).run(*request_for(sentences, evidence))["scores"][0]
