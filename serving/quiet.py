@@ -1,6 +1,7 @@
 """Import TensorFlow without the lines that it prints about oneDNN, CUDA and absl."""
 
 import contextlib
+import ctypes
 import functools
 import logging
 import os
@@ -15,6 +16,7 @@ from storyseam.errors import ModelError
 _NOISE = re.compile(
     rb"WARNING: All log messages before absl::InitializeLog"
     rb"|[IW]\d{4} [\d:.]+ +\d+ "
+    rb"|E\d{4} .*oneDNN supports \w+ only on"
     rb"|E\d{4} .*failed call to cuInit.*(\(303\)|CUDA_ERROR_NO_DEVICE)"  # The machine has no GPU.
 )
 
@@ -38,10 +40,22 @@ def import_tensorflow() -> Any:
                 'In a clone of storyseam, run: pip install ".[pipeline]"'
             ) from error
         tf.config.list_physical_devices()  # The search for a GPU logs too.
+        _spend_onednn_notice(tf)
     if not verbose:
         tf.get_logger().setLevel(logging.ERROR)
         logging.getLogger("absl").setLevel(logging.ERROR)
     return tf
+
+
+def _spend_onednn_notice(tf: Any) -> None:
+    """oneDNN logs a harmless fallback as an error, once in a process. Let that be now.
+
+    Running a graph would do it too, but would fix the thread pools before the caller could.
+    """
+    with contextlib.suppress(OSError, AttributeError):  # Builds without oneDNN.
+        library = ctypes.CDLL(f"{tf.sysconfig.get_lib()}/libtensorflow_framework.so.2")
+        notice = library["_ZN10tensorflow26DataTypeUnsupportedWarningERKNS_8DataTypeE"]
+        notice(ctypes.byref(ctypes.c_int(tf.bool.as_datatype_enum)))
 
 
 @contextlib.contextmanager

@@ -109,10 +109,9 @@ class RestTransport:
             # A socket's timeout starts again with each read, so a trickle would never end.
             while chunk := response.read1(_CHUNK_BYTES, decode_content=True):
                 chunks.append(chunk)
-                if response.connection and response.connection.sock:
-                    response.connection.sock.settimeout(_time_left(deadline))
-                else:
-                    _time_left(deadline)
+                seconds = _time_left(deadline)
+                if socket := getattr(response.connection, "sock", None):
+                    socket.settimeout(seconds)
         return response.status, b"".join(chunks)
 
 

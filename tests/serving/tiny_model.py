@@ -26,7 +26,9 @@ def export(folder, mark=1):
         words = tensorflow_text.regex_split(sentences, r"\s+")
         ids = tf.strings.to_hash_bucket_fast(words.flat_values, 64)
         logits = tf.reduce_sum(words.with_flat_values(tf.gather(module.weights, ids)), axis=2)
-        real = tf.sequence_mask(lengths, tf.shape(sentences)[1], tf.float32)[..., None]
+        # Transposed as booleans, as in an RNN, which oneDNN has something to say about.
+        mask = tf.range(tf.shape(sentences)[1])[:, None] < lengths
+        real = tf.cast(tf.transpose(mask), tf.float32)[..., None]
         logits = (logits.to_tensor() + shift * [1.0, 0.0, -1.0]) * real
         kernel = tf.tile(tf.eye(CLASSES)[None], [2 * REACH + 1, 1, 1]) / REACH
         return {
