@@ -1,1 +1,1 @@
-"""Turn per-sentence scores into boundaries."""
+"""Turn per-sentence scores into boundaries, with the decoder that a model's settings name."""

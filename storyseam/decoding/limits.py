@@ -26,6 +26,4 @@ class Limits:
         if not 0 <= self.sensitivity <= 1:
             raise InputError(f"sensitivity is {self.sensitivity}, but must be from 0 to 1.")
         if self.min_words and self.max_words and self.min_words > self.max_words:
-            raise InputError(
-                f"min_words ({self.min_words}) is above max_words ({self.max_words})."
-            )
+            raise InputError(f"min_words ({self.min_words}) is above max_words ({self.max_words}).")

@@ -1,0 +1,53 @@
+"""The models that ship with the package. docs/pipeline.md describes their files."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyseam.errors import ModelError
+from storyseam.scoring import Task
+
+MODEL_FORMAT_VERSION = 1
+ROOT = Path(__file__).parent
+#: The word pieces and their pretrained tables, which all bundled models share.
+VECTORS = ROOT / "vectors"
+NAMES = ("fast", "accurate")
+#: Results report it, as in ``fast/1``. It goes up when a release changes any weights here.
+VERSION = 1
+
+
+def folder(name: str, task: Task) -> Path:
+    """``accurate`` has no turns of its own."""
+    return ROOT / (name if task == "stories" else "fast") / task
+
+
+def graph_input(key: str) -> str:
+    """The name under which the ONNX graph takes a weight."""
+    return key.replace("/", ".")
+
+
+def parse_description(text: bytes, source: str) -> dict[str, Any]:
+    description = json.loads(text)
+    if description["format_version"] > MODEL_FORMAT_VERSION:
+        raise ModelError(f"{source}: a newer storyseam stored this model. Upgrade storyseam.")
+    return description
+
+
+def pack_tables(tables: Mapping[str, NDArray]) -> dict[str, NDArray]:
+    """Each row as int8, with its own scale."""
+    packed = {}
+    for name, table in tables.items():
+        scales = (np.abs(table).max(axis=1, keepdims=True) / 127).astype(np.float32)
+        packed[name] = np.rint(table / np.maximum(scales, 1e-12)).astype(np.int8)
+        packed[f"{name}.scales"] = scales
+    return packed
+
+
+def unpack_tables(packed: Mapping[str, NDArray]) -> dict[str, NDArray]:
+    """As float32, under the keys that a model's weights have."""
+    names = [name for name in packed if not name.endswith(".scales")]
+    return {f"{name}/0": packed[name] * packed[f"{name}.scales"] for name in names}

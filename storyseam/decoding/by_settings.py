@@ -1,0 +1,43 @@
+"""Decode scores with the decoder that came with them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from storyseam.decoding.cut import Cut
+from storyseam.decoding.gaps import GapDecoder
+from storyseam.decoding.limits import Limits
+from storyseam.decoding.topics import decode_topics
+from storyseam.errors import ModelError
+from storyseam.scoring import Scores
+from storyseam.transcript import Sentence
+
+
+def decode_stories(scores: Scores, sentences: Sequence[Sentence], limits: Limits) -> Cut:
+    decoder = _decoder(scores, "gaps", "topics")
+    if decoder["kind"] == "gaps":
+        return GapDecoder.from_settings(decoder).decode(scores.values[:, 1], sentences, limits)
+    words = [sentence.word_count for sentence in sentences]
+    cut = decode_topics(scores.values, decoder["priors"], words, decoder["stay"], decoder["scale"])
+    if limits == Limits() and not any(sentence.story_mark for sentence in sentences):
+        return cut
+    # The topic HMM knows no limits or marks, but its posterior of a change is a score for each gap.
+    return GapDecoder().decode(cut.probabilities, sentences, limits)
+
+
+def decode_turns(scores: Scores, sentences: Sequence[Sentence]) -> Cut:
+    probabilities = scores.values[:, 1].astype(float)
+    probabilities[[index for index, s in enumerate(sentences) if s.turn_mark or not index]] = 1
+    threshold = _decoder(scores, "threshold")["threshold"]
+    starts = np.flatnonzero(probabilities[1:] > threshold) + 1
+    return Cut(starts.tolist(), probabilities[starts].tolist(), probabilities)
+
+
+def _decoder(scores: Scores, *kinds: str) -> dict:
+    decoder = scores.settings["decoder"]
+    if decoder["kind"] not in kinds:
+        raise ModelError(
+            f"{scores.model} is a model of {scores.settings['task']} with a {decoder['kind']!r} "
+            f"decoder, where {' or '.join(map(repr, kinds))} is needed. Check the model's name."
+        )
+    return decoder
