@@ -13,6 +13,9 @@ from storyseam.scoring import EVIDENCE_CHANNELS, Task
 Tensor = Any
 #: The paper's recipe clips the gradients of the layer with this name.
 WORD_RNN = "word_rnn"
+#: A frozen layer with this name maps ``ids`` and ``sizes`` to a vector for each sentence alone.
+#: Training runs it once for each distinct sentence.
+SENTENCE_ENCODER = "sentence_encoder"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,15 @@ class ModelSettings(BaseModel):
     target: ClassVar[Literal["topics", "gaps"]]
 
     name: str
+
+    @classmethod
+    def recipe(cls, task: Task) -> dict[str, Any]:
+        """The config keys, by section, whose defaults differ for this model."""
+        return {"examples": {"window_tokens": 1024}} if task == "speakers" else {}
+
+    def can_start_from(self, stored: dict[str, Any]) -> bool:
+        """Whether the weights of a model with those settings fit this one."""
+        return False
 
     @abstractmethod
     def build(self, shape: DataShape) -> keras.Model:
