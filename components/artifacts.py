@@ -1,0 +1,121 @@
+"""What the stages hand to each other: a typed folder each. docs/pipeline.md lists their files."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from storyseam.components import files
+from storyseam.formats.corpus import from_record
+from storyseam.text import TextPreparation
+from storyseam.transcript import Transcript
+
+Split = Literal["train", "validation", "test"]
+SPLITS: tuple[Split, ...] = ("train", "validation", "test")
+HELD_OUT: tuple[Split, ...] = ("validation", "test")
+
+
+@dataclass(frozen=True)
+class Artifact:
+    uri: str
+
+    @property
+    def key(self) -> str:
+        """The hash of everything that went into it."""
+        return self.uri.rpartition("/")[2]
+
+    def __truediv__(self, name: str) -> str:
+        return f"{self.uri}/{name}"
+
+
+class Corpus(Artifact):
+    """Valid transcripts in the corpus format, each with its corpus's name; and the rejects."""
+
+    def shards(self, split: Split) -> str:
+        return self / f"{split}-*.jsonl.gz"
+
+    def statistics(self) -> dict[str, dict[str, dict[str, int]]]:
+        """Split -> corpus -> counts."""
+        return files.read_json(self / "statistics.json")
+
+
+class Programmes(Artifact):
+    """The held-out transcripts that models are scored on, with loose stories joined up."""
+
+    def transcripts(self, split: Split) -> Iterator[tuple[str, Transcript]]:
+        for record in files.read_json_lines(self / f"{split}-*.jsonl.gz"):
+            yield record["corpus"], from_record(record)
+
+
+class Vocabulary(Artifact):
+    """How text becomes ids."""
+
+    def preparation(self) -> TextPreparation:
+        return TextPreparation.from_json(files.read_bytes(self / "text.json").decode())
+
+
+class Vectors(Vocabulary):
+    """Word pieces, with their pretrained tables."""
+
+
+class Topics(Artifact):
+    """Clusters of the training stories."""
+
+    def arrays(self) -> dict[str, NDArray]:
+        """``centres`` [topics, ids] and ``idf`` [ids]."""
+        return files.read_arrays(self / "clusters.npz")
+
+    def descriptions(self) -> list[dict[str, Any]]:
+        """Each topic's ``prior`` and ``keywords``."""
+        return files.read_json(self / "topics.json")
+
+
+class Examples(Artifact):
+    """Sharded TFRecords, one programme or window a record."""
+
+    def shards(self, split: Split) -> str:
+        return self / f"{split}-*.tfrecord"
+
+    def summary(self) -> dict[str, int]:
+        """``classes``, and the records in one ``epoch`` and in ``validation``."""
+        return files.read_json(self / "summary.json")
+
+
+class Weights(Artifact):
+    """A trained model: its settings, its best weights and its learning curves."""
+
+    def history(self) -> list[dict[str, float]]:
+        return files.read_json(self / "history.json")
+
+
+class Bundle(Artifact):
+    """A copy of the bundled model that training starts from."""
+
+    def decoder(self) -> dict[str, Any]:
+        return files.read_json(self / "model.json")["settings"]["decoder"]
+
+
+class Decoder(Artifact):
+    """The decoder's settings, chosen on validation data."""
+
+    def settings(self) -> dict[str, Any]:
+        return files.read_json(self / "decoder.json")
+
+    def validation_f1(self) -> float:
+        return files.read_json(self / "validation.json")["f1"]
+
+
+class Export(Artifact):
+    """A serving folder that holds just this model, as version 1."""
+
+    def saved_model(self, task: str) -> str:
+        return self / f"{task}/1"
+
+
+class Evaluation(Artifact):
+    """Scores on held-out data, and plots."""
+
+    def scores(self) -> dict[str, dict[str, dict[str, float]]]:
+        """Split -> corpus -> figures."""
+        return files.read_json(self / "scores.json")

@@ -1,0 +1,48 @@
+"""Score a model on the held-out programmes, as its users would run it."""
+
+from collections import defaultdict
+
+from storyseam import bundled
+from storyseam.components import files, plots
+from storyseam.components.artifacts import HELD_OUT, Evaluation, Programmes
+from storyseam.components.bundles import bundled_scorer
+from storyseam.evaluation import StoryTally, TurnTally
+from storyseam.metrics import calibration_error
+from storyseam.scoring import Task, evidence_of
+from storyseam.segmenter import Segmenter
+from storyseam.serving.onnx_scorer import fast_scorer
+from storyseam.serving.saved_model_scorer import SavedModelScorer
+
+
+def evaluate(
+    output: Evaluation, held_out: Programmes, task: Task, model: str, contents: str
+) -> None:
+    """``model`` is a bundled name or a SavedModel's folder; ``contents`` identifies its bytes."""
+    scorer = bundled_scorer(model, task) if model in bundled.NAMES else SavedModelScorer(model)
+    segmenter = Segmenter(lambda: {task: scorer}, fast_scorer)
+    scores = {}
+    for split in HELD_OUT:
+        tallies: dict[str, StoryTally | TurnTally]
+        tallies = defaultdict(StoryTally if task == "stories" else TurnTally)
+        for corpus, transcript in held_out.transcripts(split):
+            result = segmenter.segment(transcript.unlabelled(), turns=task == "speakers")
+            tallies[corpus].add(transcript, result)
+        scores[split] = {corpus: tallies[corpus].scores() for corpus in sorted(tallies)}
+        stories = [tally for tally in tallies.values() if isinstance(tally, StoryTally)]
+        if stories:
+            confidences = [value for tally in stories for value in tally.confidences]
+            matched = [value for tally in stories for value in tally.matched]
+            error = calibration_error(confidences, matched)
+            picture = plots.reliability(
+                confidences, matched, f"{split}: calibration error {error:.3f}"
+            )
+            files.write_bytes(output / f"reliability-{split}.png", picture)
+    files.write_json(output / "scores.json", scores)
+
+    _, sample = next(held_out.transcripts("validation"))
+    hidden = sample.unlabelled()
+    values = scorer.score([s.text for s in hidden.sentences], evidence_of(hidden)).values
+    result = segmenter.segment(hidden, turns=task == "speakers")
+    true = sample.story_starts() if task == "stories" else sample.turn_starts()
+    found = [span.first_sentence for span in (result.turns or result.stories)[1:]]
+    files.write_bytes(output / "posteriors.png", plots.posteriors(values, true, found, sample.id))

@@ -1,0 +1,190 @@
+"""Write training and validation records: whole programmes and pseudo-programmes, shuffled."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import apache_beam as beam
+import numpy as np
+
+from storyseam.components import files
+from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
+from storyseam.components.beam import BeamOptions, ReadRecords, WriteRecords, pipeline, random_for
+from storyseam.components.encoding import Encode, Encoded
+from storyseam.components.passage import Passage, Unpunctuator
+from storyseam.components.records import to_record
+from storyseam.components.settings import Mixing
+from storyseam.components.shuffling import Shuffled, fill_programmes, in_bucket
+from storyseam.components.topics import nearest_topic
+from storyseam.errors import InputError
+from storyseam.scoring import EVIDENCE_CHANNELS, UNKNOWN, Task
+
+_WHOLE, _STORY = "whole", "story"
+_VALIDATION_WINDOW_TOKENS = 4_000
+
+Statistics = Mapping[str, Mapping[str, int]]
+
+
+def examples(
+    output: Examples,
+    corpus: Corpus,
+    held_out: Programmes,
+    vocabulary: Vocabulary,
+    topics: Topics | None,
+    task: Task,
+    mixing: Mixing,
+    seed: int,
+    beam_options: BeamOptions,
+) -> None:
+    """Sentences are labelled with their story's topic or, without topics, by where spans begin."""
+    statistics = corpus.statistics()["train"]
+    if strangers := mixing.weights.keys() - statistics.keys():
+        raise InputError(
+            f"examples.weights names {', '.join(sorted(strangers))}, but the training corpora are "
+            f"{', '.join(statistics)}. A corpus is named after its folder."
+        )
+    words = {name: c["words"] * mixing.weights.get(name, 1) for name, c in statistics.items()}
+    with pipeline(beam_options) as root:
+        dealt = (
+            root
+            | "Read train" >> ReadRecords(corpus.shards("train"))
+            | "Encode train" >> beam.ParDo(Encode(vocabulary, task))
+            | beam.ParDo(_Deal(topics, task, mixing, statistics, words, seed)).with_outputs(
+                _WHOLE, _STORY
+            )
+        )
+        joined = dealt[_STORY] | "Shuffle stories" >> Shuffled()
+        joined |= beam.FlatMap(_join, mixing.programme_words, seed)
+        train = (
+            (dealt[_WHOLE], joined)
+            | beam.Flatten()
+            | beam.ParDo(_Vary(vocabulary, mixing, mixing.shuffles * sum(words.values())))
+            | "Shuffle records" >> Shuffled()
+            | "Unpack records" >> beam.FlatMapTuple(lambda _, records: records)
+        )
+        validation = (
+            root
+            | "Read validation" >> ReadRecords(held_out / "validation-*.jsonl.gz")
+            | "Encode validation" >> beam.ParDo(Encode(vocabulary, task))
+            | beam.ParDo(_Validate(topics))
+        )
+        for split, records in (("train", train), ("validation", validation)):
+            writer = beam.io.WriteToTFRecord(
+                output / split, file_name_suffix=".tfrecord", num_shards=mixing.shards
+            )
+            _ = records | f"Write {split}" >> writer
+            count = records | f"Count {split}" >> beam.combiners.Count.Globally()
+            _ = count | f"Keep {split} count" >> WriteRecords(output / f"count-{split}")
+
+    (train_count,), (validation_count,) = (
+        files.read_json_lines(output / f"count-{split}-*") for split in ("train", "validation")
+    )
+    if not train_count:
+        raise InputError("examples.weights leave nothing to train on. Raise them.")
+    summary = {
+        "classes": len(topics.descriptions()) if topics else 2,
+        "epoch": max(train_count // mixing.shuffles, 1),
+        "validation": validation_count,
+    }
+    files.write_json(output / "summary.json", summary)
+
+
+class _Labeller(beam.DoFn):
+    def __init__(self, topics: Topics | None) -> None:
+        self._topics = topics
+
+    def setup(self) -> None:
+        self._clusters = self._topics.arrays() if self._topics else None
+
+    def labelled_stories(self, encoded: Encoded) -> list[Passage]:
+        stories = [story.passage for story in encoded.stories()]
+        if self._clusters is None:
+            return stories
+        topics = (nearest_topic(story.ids, self._clusters) for story in stories)
+        return [
+            replace(story, labels=np.full(len(story), topic, np.int32))
+            for story, topic in zip(stories, topics, strict=True)
+        ]
+
+
+class _Validate(_Labeller):
+    def process(self, encoded: Encoded) -> Iterator[bytes]:
+        passage = Passage.join(self.labelled_stories(encoded)) if self._topics else encoded.passage
+        # As models are scored: with times, but with no speakers.
+        passage = replace(passage, evidence=np.where([True, False], passage.evidence, UNKNOWN))
+        random = random_for(encoded.identity)
+        yield from map(to_record, passage.windows(_VALIDATION_WINDOW_TOKENS, random))
+
+
+class _Deal(_Labeller):
+    """Deals copies of a transcript to each shuffle, whole or story by story."""
+
+    def __init__(
+        self,
+        topics: Topics | None,
+        task: Task,
+        mixing: Mixing,
+        statistics: Statistics,
+        words: Mapping[str, float],
+        seed: int,
+    ) -> None:
+        super().__init__(topics)
+        self._task, self._mixing, self._words, self._seed = task, mixing, words, seed
+        self._loose = {name for name, counts in statistics.items() if not counts["programmes"]}
+
+    def process(self, encoded: Encoded) -> Iterator[Any]:
+        mixing, random = self._mixing, random_for(self._seed, encoded.identity)
+        loose = encoded.corpus in self._loose
+        stories = self.labelled_stories(encoded) if self._task == "stories" else []
+        whole = Passage.join(stories) if stories else encoded.passage
+        for shuffle in range(mixing.shuffles):
+            for copy in range(int(mixing.weights.get(encoded.corpus, 1) + random.random())):
+                if not stories or (not loose and random.random() < mixing.whole_share):
+                    yield beam.pvalue.TaggedOutput(_WHOLE, (_draw(random), whole))
+                    continue
+                for story in stories:
+                    # A change of source would give a boundary away, so half of the loose stories,
+                    # and all of the others, have neighbours from their own corpus.
+                    mixed = loose and random.random() < 0.5
+                    sources = sorted(self._loose) if mixed else [encoded.corpus]
+                    words = sum(self._words[name] for name in sources)
+                    part = self._shortened(story, random) if loose else story
+                    keyed = in_bucket((shuffle, copy, sources), words, _draw(random), part)
+                    yield beam.pvalue.TaggedOutput(_STORY, keyed)
+
+    def _shortened(self, story: Passage, random: np.random.Generator) -> Passage:
+        if self._mixing.story_sentences is None:
+            return story
+        length = max(round(self._mixing.story_sentences * random.lognormal(0, 0.85)), 1)
+        return next(story.split([length])) if length < len(story) else story
+
+
+def _draw(random: np.random.Generator) -> int:
+    return int(random.integers(1 << 62))
+
+
+def _join(bucket: tuple[str, list[Passage]], words: int, seed: int) -> Iterator[Any]:
+    name, stories = bucket
+    random = random_for(seed, name)
+    for programme in fill_programmes(stories, lambda story: int(story.words.sum()), words):
+        yield _draw(random), Passage.join(programme)
+
+
+class _Vary(beam.DoFn):
+    """Cuts a programme into records, which lack at random what users' transcripts may lack."""
+
+    def __init__(self, vocabulary: Vocabulary, mixing: Mixing, words: float) -> None:
+        self._vocabulary, self._mixing, self._words = vocabulary, mixing, words
+
+    def setup(self) -> None:
+        self._unpunctuate = Unpunctuator(self._vocabulary.preparation())
+
+    def process(self, drawn: tuple[int, Passage]) -> Iterator[Any]:
+        random, programme = random_for(drawn[0]), drawn[1]
+        tokens = self._mixing.window_tokens
+        for window in programme.windows(tokens, random) if tokens else [programme]:
+            known = random.random(EVIDENCE_CHANNELS) < 0.5
+            varied = replace(window, evidence=np.where(known, window.evidence, UNKNOWN))
+            if random.random() < self._mixing.bare_share:
+                varied = self._unpunctuate(varied, random)
+            yield in_bucket(None, self._words, _draw(random), to_record(varied))

@@ -1,0 +1,199 @@
+"""Read and check the input files. Bad records go to ``rejects.jsonl``, each with its reason."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import apache_beam as beam
+from apache_beam.io.filesystems import FileSystems
+
+from storyseam import formats
+from storyseam.components import files
+from storyseam.components.artifacts import SPLITS, Corpus, Split
+from storyseam.components.beam import BeamOptions, WriteRecords, pipeline, random_for
+from storyseam.components.sources import Source
+from storyseam.errors import InputError
+from storyseam.formats.corpus import from_record, to_record
+from storyseam.scoring import Task
+from storyseam.transcript import Transcript
+
+_REJECTS, _COUNTS = "rejects", "counts"
+#: A transcript or the reason that there is none, with the file that it is from.
+Outcome = tuple[Source, Transcript | dict[str, str]]
+
+
+def ingest(
+    output: Corpus,
+    sources: tuple[Source, ...],
+    task: Task | None,
+    validation_share: float,
+    max_rejects: float,
+    beam_options: BeamOptions,
+) -> None:
+    """With no task, any text will do."""
+    if any(source.split == "validation" for source in sources):
+        validation_share = 0
+    with pipeline(beam_options) as root:
+        routed = _read(root, sources) | beam.FlatMap(_route, task, validation_share).with_outputs(
+            *SPLITS, _REJECTS, _COUNTS
+        )
+        for split in SPLITS:
+            _ = routed[split] | split >> WriteRecords(output / split)
+        for name, records in (
+            (_REJECTS, routed[_REJECTS]),
+            (_COUNTS, routed[_COUNTS] | beam.CombinePerKey(sum)),
+        ):
+            lines = records | f"Encode {name}" >> beam.Map(json.dumps)
+            _ = lines | name >> beam.io.WriteToText(output / name, ".jsonl", shard_name_template="")
+
+    statistics: dict[str, dict[str, Counter[str]]] = {split: {} for split in (*SPLITS, _REJECTS)}
+    for line in sorted(files.read_bytes(output / "counts.jsonl").splitlines()):
+        (split, corpus, name), count = json.loads(line)
+        statistics[split].setdefault(corpus, Counter())[name] = count
+    files.gfile.remove(output / "counts.jsonl")
+    _check(statistics, task, max_rejects, output / "rejects.jsonl")
+    files.write_json(output / "statistics.json", statistics)
+
+
+def _read(root: Any, sources: tuple[Source, ...]) -> Any:
+    """Corpus files are streamed by record; a file in any other format is one transcript."""
+    by_path = {source.path: source for source in sources}
+    lines = [path for path in by_path if path.removesuffix(".gz").endswith((".jsonl", ".ndjson"))]
+    tables = [path for path in by_path if path.endswith(".parquet")]
+    others = sorted(by_path.keys() - {*lines, *tables})
+    read = []
+    if lines:
+        reader = beam.io.ReadAllFromText(coder=beam.coders.BytesCoder(), with_filename=True)
+        records = root | "Line files" >> beam.Create(lines) | reader
+        read.append(records | beam.FlatMapTuple(lambda path, line: _parse(by_path[path], line)))
+    if tables:
+        reader = beam.io.ReadAllFromParquet(with_filename=True)
+        records = root | "Tables" >> beam.Create(tables) | reader
+        read.append(records | beam.MapTuple(lambda path, row: _parse_row(by_path[path], row)))
+    if others:
+        paths = root | "Other files" >> beam.Create([by_path[path] for path in others])
+        read.append(paths | beam.FlatMap(_parse_file))
+    return read | beam.Flatten()
+
+
+def _parse(source: Source, line: bytes) -> Iterator[Outcome]:
+    if line.strip():
+        try:
+            yield _parse_row(source, json.loads(line))
+        except (ValueError, RecursionError) as error:
+            record = line.decode(errors="replace")
+            yield source, {"reason": f"not JSON in UTF-8: {error}", "record": record}
+
+
+def _parse_row(source: Source, record: Any) -> Outcome:
+    try:
+        return source, from_record(record)
+    except InputError as error:
+        return source, {"reason": str(error), "record": json.dumps(record, default=str)}
+
+
+def _parse_file(source: Source) -> Iterator[Outcome]:
+    try:
+        with FileSystems.open(source.path) as file:
+            transcripts = formats.parse(
+                b"".join(iter(lambda: file.read(1 << 24), b"")), source.path
+            )
+        if source.chapters:
+            with FileSystems.open(source.chapters) as file:
+                chapters = file.read()
+            transcripts = [
+                formats.apply_chapters(t, chapters, source.chapters) for t in transcripts
+            ]
+    except InputError as error:
+        yield source, {"reason": str(error)}
+    else:
+        yield from ((source, transcript) for transcript in transcripts)
+
+
+def _route(outcome: Outcome, task: Task | None, validation_share: float) -> Iterator[Any]:
+    source, read = outcome
+    tagged = beam.pvalue.TaggedOutput
+    if isinstance(read, Transcript):
+        read = _labelled(read, task)
+    if isinstance(read, dict):
+        yield tagged(_REJECTS, {"file": source.path} | read)
+        yield tagged(_COUNTS, ((_REJECTS, source.corpus, "transcripts"), 1))
+        return
+    split: Split = source.split
+    if split == "train" and random_for("validation", read.id).random() < validation_share:
+        split = "validation"
+    yield tagged(split, {"corpus": source.corpus} | to_record(read))
+    for name, count in _counts(read, task).items():
+        yield tagged(_COUNTS, ((split, source.corpus, name), count))
+    if read.warnings:
+        warning = {"file": source.path, "kept": True, "reason": "; ".join(read.warnings)}
+        yield tagged(_REJECTS, warning)
+
+
+def _labelled(transcript: Transcript, task: Task | None) -> Transcript | dict[str, str]:
+    """The transcript with the task's label on every sentence, or why that cannot be."""
+    sentences = transcript.sentences
+    unlabelled = sum(sentence.story is None for sentence in sentences)
+    reason = None
+    if not any(sentence.text.strip() for sentence in sentences):
+        reason = "it has no words"
+    elif task == "stories" and unlabelled == len(sentences):
+        reason = 'no sentence has a "story". Label it, or put a chapters file beside it'
+    elif task == "stories" and unlabelled:
+        reason = f'{unlabelled} of its {len(sentences)} sentences have no "story"'
+    elif task == "speakers" and not any(s.speaker or s.turn_mark for s in sentences):
+        reason = 'no sentence has a "speaker"'
+    if reason:
+        return {"reason": reason, "id": transcript.id}
+    if task != "speakers":
+        return transcript
+    # Captions mark turns without naming them, so number the turns instead.
+    turns = pairwise([0, *transcript.turn_starts(), len(sentences)])
+    numbered = (
+        replace(sentence, speaker=str(turn), turn_mark=False)
+        for turn, (first, end) in enumerate(turns)
+        for sentence in sentences[first:end]
+    )
+    return replace(transcript, sentences=tuple(numbered))
+
+
+def _counts(transcript: Transcript, task: Task | None) -> dict[str, int]:
+    words = sum(sentence.word_count for sentence in transcript.sentences)
+    boundaries = len(transcript.turn_starts() if task == "speakers" else transcript.story_starts())
+    return {
+        "transcripts": 1,
+        "sentences": len(transcript.sentences),
+        "words": words,
+        "punctuated": sum(not s.text[-1:].isalnum() for s in transcript.sentences),
+        "spans": boundaries + 1,
+        "programmes": int(boundaries > 0),
+        "programme_words": words if boundaries else 0,
+    }
+
+
+def _check(
+    statistics: dict[str, dict[str, Counter[str]]], task: Task | None, limit: float, rejects: str
+) -> None:
+    totals = {
+        split: sum(counts["transcripts"] for counts in corpora.values())
+        for split, corpora in statistics.items()
+    }
+    records = sum(totals.values())
+    if totals[_REJECTS] > limit * records:
+        lines = map(json.loads, files.gfile.GFile(rejects))
+        first = next(line for line in lines if "kept" not in line)
+        raise InputError(
+            f"{totals[_REJECTS]} of {records} records are bad, more than data.max_rejects "
+            f"({limit:g}) allows. One is in {first['file']}: {first['reason'].rstrip('.')}. "
+            f"All are listed in {rejects}."
+        )
+    if not totals["train"]:
+        raise InputError("data.train leaves no transcript to train on. Add more.")
+    if task and not totals["validation"]:
+        raise InputError(
+            f"None of the {totals['train']} transcripts falls to validation. "
+            "Give data.validation, or raise data.validation_share."
+        )

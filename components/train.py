@@ -1,0 +1,120 @@
+"""Train a model on the records, on every GPU that there is."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import keras
+import tensorflow as tf
+from tqdm import tqdm
+
+from storyseam.components import files
+from storyseam.components.artifacts import Bundle, Examples, Vocabulary, Weights
+from storyseam.components.batches import Batches
+from storyseam.components.checkpoints import Checkpoints, OnEpoch
+from storyseam.components.optimizers import make_optimizer
+from storyseam.components.sentence_cache import without_encoder
+from storyseam.components.settings import Training
+from storyseam.components.stored_model import StoredModel, assign, build_model, learned_weights
+from storyseam.keras_models.base import DataShape, ModelSettings, Tensor
+
+
+def train(
+    output: Weights,
+    examples: Examples,
+    vocabulary: Vocabulary,
+    start: Bundle | None,
+    settings: ModelSettings,
+    training: Training,
+    seed: int,
+    on_epoch: OnEpoch,
+) -> None:
+    preparation, summary = vocabulary.preparation(), examples.summary()
+    shape = DataShape(preparation.vocabulary_size, summary["classes"])
+    batches = Batches(examples, settings.target == "gaps", preparation, training)
+    steps = -(-summary["epoch"] // training.batch_size)
+
+    keras.utils.set_random_seed(seed)
+    with _precision(training), distribution_strategy().scope():
+        model = build_model(settings, shape, vocabulary)
+        if start:
+            assign(model, StoredModel(start.uri).weights())
+        head = without_encoder(model, examples, batches)
+        head.compile(
+            make_optimizer(training, steps * training.epochs),
+            _CrossEntropy(),
+            weighted_metrics=[keras.metrics.CategoricalAccuracy("accuracy")],
+            jit_compile=False,  # Shapes differ from batch to batch.
+        )
+        head.optimizer.build(head.trainable_variables)
+    checkpoints = Checkpoints(head, output / "checkpoints", training, on_epoch)
+
+    validation = batches.validation()
+    if start and not checkpoints.history:
+        # The starting weights compete too, so that fine-tuning never ends on a worse loss.
+        before = head.evaluate(validation, verbose=0, return_dict=True)
+        checkpoints.record(0, {f"val_{name}": value for name, value in before.items()})
+    done = int(checkpoints.history[-1]["epoch"]) if checkpoints.history else 0
+    if done:
+        print(f"  resuming after epoch {done}", file=sys.stderr)
+    if not checkpoints.finished():
+        head.fit(
+            batches.train(seed, done * steps),
+            epochs=training.epochs,
+            initial_epoch=done,
+            steps_per_epoch=steps,
+            validation_data=validation,
+            callbacks=[_Progress(), checkpoints],
+            shuffle=False,
+            verbose=0,
+        )
+    checkpoints.restore_best()
+    StoredModel(output.uri).write(settings, shape, learned_weights(model))
+    files.write_json(output / "history.json", checkpoints.history)
+
+
+def distribution_strategy() -> Any:
+    devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
+    return tf.distribute.MirroredStrategy(devices) if devices[1:] else tf.distribute.get_strategy()
+
+
+@contextmanager
+def _precision(training: Training) -> Iterator[None]:
+    """Only for the model in training: an export must run on any CPU."""
+    policy: str = training.precision
+    if policy == "auto":
+        policy = "mixed_float16" if tf.config.list_logical_devices("GPU") else "float32"
+    keras.config.set_dtype_policy(policy)
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy("float32")
+
+
+class _CrossEntropy(keras.losses.Loss):
+    """The mean over real sentences. Unlike Keras's, it leaves a committee's scores unnormalized."""
+
+    def __init__(self) -> None:
+        super().__init__(reduction="mean_with_sample_weight", dtype="float32")
+
+    def call(self, targets: Tensor, scores: Tensor) -> Tensor:
+        return -keras.ops.sum(targets * keras.ops.log(scores + 1e-12), axis=-1)
+
+
+class _Progress(keras.callbacks.Callback):
+    """A bar on a terminal, and a line for each epoch anywhere."""
+
+    def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
+        self._title = f"  epoch {epoch + 1}/{self.params['epochs']}"
+        self._bar = tqdm(
+            desc=self._title, total=self.params["steps"], unit="step", leave=False, disable=None
+        )
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        self._bar.update(batch + 1 - self._bar.n)
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        self._bar.close()
+        losses = f"loss {logs['loss']:.4f}, validation {logs['val_loss']:.4f}"
+        print(f"{self._title}: {losses}", file=sys.stderr)

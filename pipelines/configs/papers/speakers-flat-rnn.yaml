@@ -1,0 +1,15 @@
+# A rival in Meng et al. (2017): one RNN over all the context's words.
+task: speakers
+root: runs/flat-rnn
+name: flat-rnn
+data:
+  train: [../shared/data/speakers/cnn/train.jsonl.gz]
+  validation: [../shared/data/speakers/cnn/validation.jsonl.gz]
+  test: [../shared/data/speakers/cnn/test.jsonl.gz]
+model: {name: flat_rnn, units: 200, context: 8}
+# A record of 1,800 tokens holds about 100 gaps, the paper's mini-batch.
+examples: {window_tokens: 1800}
+training: {optimizer: adam, schedule: constant, batch_size: 1, epochs: 10, patience: 1}
+sweep:
+  model.dropout: [0.1, 0.3]
+  training.learning_rate: [0.0003, 0.0009]

@@ -1,0 +1,220 @@
+"""One pipeline run: train (or sweep), export, score, gate and push, all recorded in MLflow."""
+
+import sys
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import product
+from typing import Any
+
+import tensorflow as tf
+
+from storyseam import bundled
+from storyseam.components import bundles, files, gate
+from storyseam.components.artifacts import Corpus, Evaluation, Export, Vectors
+from storyseam.components.evaluate import evaluate
+from storyseam.components.export import export, served_settings
+from storyseam.components.releases import Releases
+from storyseam.components.sources import find_sources, fingerprint
+from storyseam.errors import ModelError, StoryseamError
+from storyseam.pipelines.config import Config, Tree, flattened, parse_config, with_value
+from storyseam.pipelines.graph import Trained, read_corpus, train_model
+from storyseam.pipelines.runner import Runner, exclusive
+from storyseam.pipelines.tracking import Tracker
+
+REPORT_FORMAT_VERSION = 1
+_LOGGED_SCORES = ("f1", "precision", "recall", "accuracy", "pk", "window_diff", "calibration_error")
+
+Report = dict[str, Any]
+
+
+def run_pipeline(tree: Tree, source: str) -> Report:
+    """Returns the report that is also stored as ``<root>/runs/<run>.json``."""
+    config = parse_config(tree, source)
+    trials = [(choice, parse_config(trial, source)) for choice, trial in _sweep(tree, config)]
+    try:
+        with exclusive(config.root):
+            return _Run(config).execute(trials)
+    except (OSError, tf.errors.ResourceExhaustedError, tf.errors.PermissionDeniedError) as error:
+        cause = " ".join(str(error).split())[-300:]
+        raise StoryseamError(
+            f"{config.root}: the run stopped ({cause}). Mend that and run again: it will resume."
+        ) from error
+
+
+def _sweep(tree: Tree, config: Config) -> Iterator[tuple[dict[str, Any], Tree]]:
+    for values in product(*config.sweep.values()):
+        choice, trial = dict(zip(config.sweep, values, strict=True)), tree
+        for key, value in choice.items():
+            trial = with_value(trial, key, value)
+        yield choice, trial
+
+
+class _Run:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}"
+        self._model = f"{config.name}-{config.task}"
+        self._runner = Runner(config.root)
+        self._tracker = Tracker(config.root, config.experiment)
+        self._releases = Releases(config.root, config.task)
+
+    def execute(self, trials: list[tuple[dict[str, Any], Config]]) -> Report:
+        config, tracker = self._config, self._tracker
+        sources = find_sources(config.data)
+        with self._tracked(self._name, config.name, config, parent=None):
+            tracker.tags(self._name, {"data_fingerprint": fingerprint(sources)})
+            corpus = read_corpus(self._runner, config, sources)
+            drift = self._check_data(corpus)
+            trained = self._best_of(trials, corpus)
+            exported = self._runner.run(
+                export,
+                trained.weights,
+                trained.vocabulary,
+                trained.decoder,
+                config.task,
+                config.name,
+            )
+            evaluation = self._evaluate(trained, exported.saved_model(config.task), exported.key)
+            report: Report = {
+                "run": self._name,
+                "mlflow_run": tracker.run_id(self._name),
+                "registered_model": self._model,
+                "export": exported.key,
+                "config": trained.config.model_dump(mode="json"),
+                "data_fingerprint": fingerprint(sources),
+                "statistics": corpus.statistics(),
+                "drift": drift,
+                "scores": evaluation.scores(),
+                "stages": self._runner.stages,
+            }
+            if name := config.start_from:
+                contents = bundles.digest(bundled.folder(name, config.task))
+                report["scores_before"] = self._evaluate(trained, name, contents).scores()
+            self._log(report, trained, evaluation, exported)
+            report |= self._release(report, trained, evaluation, exported)
+            tracker.tags(self._name, {"outcome": report["outcome"]})
+
+            path = f"{config.root}/runs/{self._name}.json"
+            files.write_json(path, {"format_version": REPORT_FORMAT_VERSION} | report)
+            tracker.artifact(self._name, path)
+        return report
+
+    @contextmanager
+    def _tracked(self, run: str, title: str, config: Config, parent: str | None) -> Iterator[None]:
+        self._tracker.start(run, title, dict(flattened(config.model_dump(mode="json"))), parent)
+        status = "FAILED"
+        try:
+            yield
+            status = "FINISHED"
+        finally:
+            self._tracker.end(run, status)
+
+    def _check_data(self, corpus: Corpus) -> list[str]:
+        statistics = corpus.statistics()
+        if notes := sum(1 for _ in files.gfile.GFile(corpus / "rejects.jsonl")):
+            _warn(f"{notes} records were bad, in whole or in part: {corpus / 'rejects.jsonl'}")
+        paths = sorted(files.gfile.glob(f"{self._config.root}/runs/[0-9]*.json"), reverse=True)
+        earlier = (
+            r for r in map(files.read_json, paths) if r["config"]["task"] == self._config.task
+        )
+        if (last := next(earlier, None)) is None:
+            return []
+        limit = self._config.gate.drift
+        drift = list(gate.drift(statistics["train"], last["statistics"]["train"], limit))
+        for change in drift:
+            _warn(f"the data has drifted since the last run: {change}")
+        if drift:
+            self._tracker.tags(self._name, {"drift": "; ".join(drift)})
+        return drift
+
+    def _best_of(self, trials: list[tuple[dict[str, Any], Config]], corpus: Corpus) -> Trained:
+        if not self._config.sweep:
+            return self._train(self._name, self._config, corpus)
+        results = []
+        for index, (choice, config) in enumerate(trials):
+            run = f"{self._name}-{index}"
+            title = " ".join(f"{key}={value}" for key, value in choice.items())
+            print(f"trial {index + 1}/{len(trials)}: {title}", file=sys.stderr)
+            with self._tracked(run, title, config, parent=self._name):
+                results.append((self._train(run, config, corpus), title))
+            print(f"  validation F1 {results[-1][0].decoder.validation_f1():.3f}", file=sys.stderr)
+        best, title = max(results, key=lambda result: result[0].decoder.validation_f1())
+        self._tracker.tags(self._name, {"best_trial": title})
+        return best
+
+    def _train(self, run: str, config: Config, corpus: Corpus) -> Trained:
+        logged = set()
+
+        def log_epoch(figures: dict[str, float]) -> None:
+            if (epoch := int(figures["epoch"])) not in logged:
+                logged.add(epoch)
+                self._tracker.metrics(
+                    run, {k: v for k, v in figures.items() if k != "epoch"}, epoch
+                )
+
+        trained = train_model(self._runner, config, corpus, log_epoch)
+        for figures in trained.weights.history():  # The epochs of a reused or resumed training.
+            log_epoch(figures)
+        self._tracker.metrics(run, {"validation_f1": trained.decoder.validation_f1()})
+        return trained
+
+    def _evaluate(self, trained: Trained, model: str, contents: str) -> Evaluation:
+        return self._runner.run(evaluate, trained.held_out, self._config.task, model, contents)
+
+    def _log(
+        self, report: Report, trained: Trained, evaluation: Evaluation, exported: Export
+    ) -> None:
+        tracker, run = self._tracker, self._name
+        scores = report["scores"] | {"before": report.get("scores_before", {})}
+        wanted = {k: v for k, v in flattened(scores) if k.rpartition(".")[2] in _LOGGED_SCORES}
+        tracker.metrics(run, wanted)
+        for name in sorted(files.gfile.listdir(evaluation.uri)):
+            if name.endswith(".png"):
+                tracker.artifact(run, evaluation / name)
+        if trained.topics:
+            tracker.artifact(run, trained.topics / "topics.json")
+        tracker.register(run, self._model, exported.saved_model(self._config.task), exported.key)
+
+    def _release(
+        self, report: Report, trained: Trained, evaluation: Evaluation, exported: Export
+    ) -> Report:
+        config, releases = self._config, self._releases
+        served = max(releases.versions(), default=None)
+        if served is None or releases.lineage(served).get("export") != exported.key:
+            if objections := self._objections(served, trained, evaluation, exported):
+                return {"version": None, "outcome": f"Not pushed: {'; '.join(objections)}."}
+            served = releases.push(exported.saved_model(config.task), report)
+            outcome = f"Pushed version {served}: {releases.folder(served)}"
+        else:
+            outcome = f"Version {served} is this model already: {releases.folder(served)}"
+        self._tracker.serve(self._model, exported.key)
+        if config.bundle and isinstance(trained.vocabulary, Vectors):
+            settings = served_settings(config.name, config.task, trained.decoder)
+            bundles.write_bundle(config.bundle, trained.weights, trained.vocabulary, settings)
+        return {"version": served, "outcome": outcome}
+
+    def _objections(
+        self, served: int | None, trained: Trained, evaluation: Evaluation, exported: Export
+    ) -> list[str]:
+        config, releases = self._config, self._releases
+        for version in releases.withdrawn():
+            if releases.lineage(version).get("export") == exported.key:
+                return [f"it is version {version}, which was rolled back"]
+        objections: list[str] = []
+        if served is not None:
+            contents = releases.lineage(served).get("export", "")
+            try:
+                current = self._evaluate(trained, releases.folder(served), contents)
+                objections += gate.regressions(evaluation, current, config.gate.tolerance)
+            except ModelError as error:
+                _warn(f"the served version is broken, so it sets no bar: {error}")
+        faults = gate.serving_faults(
+            exported, trained.weights, trained.vocabulary, trained.held_out, config.task
+        )
+        return objections or list(faults)
+
+
+def _warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)

@@ -1,0 +1,38 @@
+"""``storyseam run``"""
+
+import click
+
+from storyseam.cli.score_table import score_table
+from storyseam.writers.plain import printable
+
+#: For a scheduler: the run went well, but the gate kept the model back.
+NOT_PUSHED = 3
+
+
+@click.command("run")
+@click.argument("config", type=click.Path(dir_okay=False))
+@click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Override a key of the config; the value is YAML. May be repeated.",
+)
+def command(config: str, assignments: tuple[str, ...]) -> None:
+    """Prepare the data, train, score, and push the model if it passes the gate.
+
+    Stages whose inputs, settings and code are unchanged are reused. The exit status is 3 when the
+    gate keeps the model back.
+
+    \b
+    Example:
+      storyseam run news/config.yaml --set training.epochs=20
+    """
+    from storyseam.pipelines.config import read_tree
+    from storyseam.pipelines.run import run_pipeline
+
+    report = run_pipeline(read_tree(config, assignments), config)
+    click.echo(score_table(report))
+    click.echo(printable(report["outcome"]))
+    if report["version"] is None:
+        raise SystemExit(NOT_PUSHED)

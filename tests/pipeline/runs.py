@@ -1,0 +1,49 @@
+"""Small configs and corpora for the pipeline's tests."""
+
+import json
+from pathlib import Path
+
+from storyseam.components.artifacts import Artifact
+from storyseam.pipelines.config import with_value
+from storyseam.pipelines.run import run_pipeline
+from tests.shared_data import REPOSITORY
+
+SAMPLE = REPOSITORY / "examples/corpus"
+DATA = {split: [str(SAMPLE / f"{split}.jsonl")] for split in ("train", "validation", "test")}
+PAPER = {
+    "task": "stories",
+    "data": DATA,
+    "model": {"name": "hierarchical_rnn", "topics": 8, "units": 16},
+    "training": {"epochs": 4, "learning_rate": 0.03, "batch_size": 2},
+}
+
+
+def tree(root, base=PAPER, **changes):
+    """``training__epochs=2`` sets ``training.epochs``."""
+    config = base | {"root": str(root)}
+    for key, value in changes.items():
+        config = with_value(config, key.replace("__", "."), value)
+    return config
+
+
+def run(root, base=PAPER, **changes):
+    return run_pipeline(tree(root, base, **changes), "config.yaml")
+
+
+def ran(report):
+    return [stage["stage"] for stage in report["stages"] if not stage["reused"]]
+
+
+def artifact(report, stage, kind=Artifact):
+    key = next(entry["key"] for entry in report["stages"] if entry["stage"] == stage)
+    return kind(f"{report['config']['root']}/artifacts/{stage}/{key}")
+
+
+def records(split="train"):
+    return [json.loads(line) for line in (SAMPLE / f"{split}.jsonl").read_text().splitlines()]
+
+
+def write_lines(path: Path, lines):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join((x if isinstance(x, str) else json.dumps(x)) + "\n" for x in lines))
+    return str(path)

@@ -1,0 +1,59 @@
+"""The bundled models as SavedModels."""
+
+import numpy as np
+import pytest
+from huggingface_hub import hf_hub_download
+
+import storyseam
+from storyseam.components.bundles import serving_folder
+from storyseam.evaluation import evaluate
+from storyseam.keras_models.layers import sentence_encoder
+from storyseam.scoring import TASKS, evidence_of
+from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
+from storyseam.serving.onnx_scorer import fast_scorer
+from storyseam.serving.saved_model_scorer import SavedModelScorer
+from tests.pipeline import runs
+from tests.serving.stock_batcher import assert_batching_changes_nothing
+
+PROGRAMMES = storyseam.read_all(runs.SAMPLE / "train.jsonl")
+
+
+@pytest.fixture(scope="module")
+def hub():
+    try:
+        hf_hub_download(sentence_encoder.REPOSITORY, "model.safetensors")
+    except OSError as error:
+        pytest.skip(f"the model hub cannot be reached: {error}")
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
+    folder = serving_folder("fast") / task / "1"
+    assert ops_outside_stock_server(str(folder)) == []
+    assert_batching_changes_nothing(folder)
+    request = [sentence.text for sentence in PROGRAMMES[0].sentences], evidence_of(PROGRAMMES[0])
+    served, light = SavedModelScorer(folder).score(*request), fast_scorer(task).score(*request)
+    np.testing.assert_allclose(served.values, light.values, atol=1e-4)
+    assert (served.settings, served.version) == (light.settings, light.version)
+
+
+def test_the_encoder_reads_each_sentence_alone(hub):
+    random, encoder = np.random.default_rng(0), sentence_encoder.SentenceEncoder()
+    sentences = [[*random.integers(2000, 9000, n), 102] for n in random.integers(0, 20, 40)]
+    ids, sizes = np.pad(np.concatenate(sentences), (0, 3)), [*map(len, sentences), 0]
+    vectors = encoder(np.int32([ids]), np.int32([sizes])).numpy()[0]
+    assert not vectors[-1].any()
+    for index in (0, 17, 39):
+        alone = np.int32([[101, *sentences[index]]])
+        inputs = {"token_ids": alone, "segment_ids": 0 * alone, "padding_mask": 0 * alone + 1}
+        expected = encoder.backbone(inputs)["sequence_output"].numpy()[0].mean(axis=0)
+        np.testing.assert_allclose(vectors[index], expected, atol=1e-4)
+
+
+def test_accurate_finds_stories_and_suits_the_stock_server(hub):
+    scores = evaluate(storyseam.load("accurate"), PROGRAMMES)
+    assert (scores["stories"]["model"], scores["speakers"]["model"]) == ("accurate/1", "fast/1")
+    assert scores["stories"]["f1"] > 0.8
+    folder = serving_folder("accurate") / "stories/1"
+    assert ops_outside_stock_server(str(folder)) == []
+    assert_batching_changes_nothing(folder)

@@ -1,0 +1,81 @@
+import pytest
+from click.testing import CliRunner
+from pydantic import BaseModel
+
+from storyseam.cli import main
+from storyseam.errors import InputError
+from storyseam.keras_models.registry import model_classes
+from storyseam.pipelines.config import Config, parse_config, read_tree
+from tests.pipeline import runs
+from tests.shared_data import REPOSITORY
+
+CONFIGS = REPOSITORY / "pipelines/configs"
+
+
+@pytest.mark.parametrize("path", sorted(CONFIGS.rglob("*.yaml")), ids=lambda path: path.stem)
+def test_every_config_is_valid_and_bundles_nothing_restricted(path):
+    config = parse_config(read_tree(str(path)), path.name)
+    assert all("train" in pattern for pattern in config.data.train + config.vectors.train)
+    if config.bundle:
+        sources = " ".join(config.data.train + config.vectors.train)
+        assert not any(n in sources for n in ("tv_cap", "reuters2", "reuters*", "scotus", "swda"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"training__epoch": 3}, r"training\.epoch is an unknown key\. Did you mean epochs\?"),
+        ({"model__unit": 3}, r"model\.unit is an unknown key"),
+        ({"colour": "red"}, "colour is an unknown key"),
+        ({"training__epochs": 0}, r"training\.epochs is 0"),
+        ({"data": {}}, r"data\.train is missing"),
+        ({"task": "story"}, "task must be stories or speakers"),
+        ({"task": "speakers"}, "speakers has .*context_rnn"),
+        ({"start_from": "fast"}, "do not fit"),
+        ({"start_from": "fast", "model": {"units": 7}}, "do not fit"),
+        ({"start_from": "quick"}, "start_from is 'quick'"),
+        ({"sweep": {"root": ["a"]}}, "root must lie under"),
+        ({"name": "it's"}, "name is"),
+    ],
+)
+def test_a_mistake_is_named(changes, message):
+    with pytest.raises(InputError, match=rf"^my\.yaml: .*{message}"):
+        parse_config(runs.tree("runs", **changes), "my.yaml")
+
+
+def test_a_config_reads_as_people_save_it(tmp_path):
+    text = "task: stories\r\nroot: ~/runs\r\ndata:\r\n  train: a.jsonl\r\ntraining:\r\n"
+    (tmp_path / "a.yaml").write_text(text, "utf-8-sig")
+    tree = read_tree(str(tmp_path / "a.yaml"), ["training.learning_rate=1e-3", "seed=4"])
+    config = parse_config(tree, "a.yaml")
+    assert (config.training.learning_rate, config.seed, config.model.name) == (0.001, 4, "fast")
+    assert "~" not in config.root
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("seed: 1\nseed: 2", "seed is given twice"), ("a: [", "not valid YAML"), ("", "a config is")],
+)
+def test_a_broken_file_exits_2(tmp_path, text, message):
+    (tmp_path / "a.yaml").write_text(text)
+    result = CliRunner().invoke(main, ["run", str(tmp_path / "a.yaml")])
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_init_writes_a_valid_config_and_replaces_nothing(tmp_path):
+    folder = tmp_path / 'my "news": #1'
+    assert CliRunner().invoke(main, ["init", str(folder)]).exit_code == 0
+    config = parse_config(read_tree(str(folder / "config.yaml")), "config.yaml")
+    assert config.data.train == [str(folder / "sample/train.jsonl")]
+    (folder / "config.yaml").write_text("mine")
+    assert CliRunner().invoke(main, ["init", str(folder)]).exit_code == 2
+    assert (folder / "config.yaml").read_text() == "mine"
+
+
+def test_the_docs_list_every_key():
+    page = (REPOSITORY / "docs/config.md").read_text()
+    sections = [field.annotation for field in Config.model_fields.values()]
+    sections = [kind for kind in sections if isinstance(kind, type) and issubclass(kind, BaseModel)]
+    for section in (Config, *sections, *model_classes().values()):
+        assert [key for key in section.model_fields if f"`{key}`" not in page] == []

@@ -1,0 +1,164 @@
+"""The Beam stages, one at a time."""
+
+import gzip
+import json
+from pathlib import Path
+
+import numpy as np
+import pyarrow
+import pyarrow.parquet
+import pytest
+import tensorflow as tf
+
+from storyseam.components import files
+from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
+from storyseam.components.examples import examples
+from storyseam.components.ingest import ingest
+from storyseam.components.passage import Passage, Unpunctuator
+from storyseam.components.programmes import programmes
+from storyseam.components.records import read_records
+from storyseam.components.settings import Data, Mixing
+from storyseam.components.shuffling import fill_programmes
+from storyseam.components.sources import find_sources
+from storyseam.components.topics import topics
+from storyseam.errors import InputError
+from storyseam.text import TextPreparation, Tokenizer
+from tests.formats.samples import vtt
+from tests.pipeline import runs
+
+WORKERS = ["--direct_num_workers=3", "--direct_running_mode=in_memory"]
+
+
+def ingested(folder, task="stories", max_rejects=0.5, **data):
+    corpus = Corpus(str(folder / "out"))
+    sources = find_sources(Data(**{"validation": runs.DATA["validation"]} | data))
+    ingest(corpus, sources, task, 0.3, max_rejects, [])
+    return corpus
+
+
+def kept(corpus, split="train"):
+    return list(files.read_json_lines(corpus.shards(split)))
+
+
+def test_bad_records_are_kept_with_their_reasons(tmp_path):
+    bad = [
+        '{"id": "cut", "sent',
+        {"id": "none"},
+        {"id": "bare", "sentences": [{"text": "Hello."}]},
+        {"id": "half", "sentences": [{"text": "A.", "story": 0}, {"text": "B."}]},
+    ]
+    path = runs.write_lines(tmp_path / "news/train.jsonl", [*runs.records(), "", *bad])
+    corpus = ingested(tmp_path, train=[path])
+    assert len(kept(corpus)) == corpus.statistics()["train"]["news"]["transcripts"] == 6
+    rejects = [json.loads(line) for line in Path(corpus / "rejects.jsonl").read_text().splitlines()]
+    assert {reject["file"] for reject in rejects} == {path}
+    assert bad[0] in {reject.get("record") for reject in rejects}
+    reasons = sorted(reject["reason"] for reject in rejects)
+    expected = ["1 of its 2 sentences", "no sentence has", "not JSON", "sentences must be"]
+    assert [*map(str.startswith, reasons, expected)] == [True] * 4
+
+    with pytest.raises(InputError, match=r"4 of 12 records are bad.*rejects\.jsonl"):
+        ingested(tmp_path / "strict", train=[path], max_rejects=0.1)
+
+
+def test_every_kind_of_file_gives_its_transcripts(tmp_path):
+    first, second, third, *_ = runs.records()
+    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(json.dumps(first).encode()))
+    (tmp_path / "b.jsonl").write_text(json.dumps(second) + "\r\n", "utf-8-sig")
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist([third]), tmp_path / "c.parquet")
+    (tmp_path / "d.vtt").write_text(vtt([(0, 4, "Floods are here."), (5, 9, "Now to sport.")]))
+    (tmp_path / "d.chapters.vtt").write_text(vtt([(0, 5, "Floods"), (5, 9, "Sport")]))
+    found = {r["id"]: r for r in kept(ingested(tmp_path, train=[f"{tmp_path}/*.*"], max_rejects=0))}
+    for record in (first, second, third):
+        assert found[record["id"]]["sentences"] == record["sentences"]
+    assert [sentence["story"] for sentence in found["d"]["sentences"]] == [0, 1]
+    assert found["d"]["titles"] == ["Floods", "Sport"]
+
+
+def test_a_cnn_page_is_labelled_by_its_names(tmp_path):
+    lines = ["ANA RUIZ, CNN ANCHOR: Hello.", "RUIZ: Over to you.", "BEN OKE, REPORTER: Thanks."]
+    (tmp_path / "ip.html").write_text(
+        f'<html><p class="cnnBodyText">{"<br>".join(lines)}</p></html>'
+    )
+    (record,) = kept(ingested(tmp_path, "speakers", train=[f"{tmp_path}/ip.html"]))
+    labelled = [(sentence["text"], sentence["speaker"]) for sentence in record["sentences"]]
+    assert labelled == [("Hello.", "0"), ("Over to you.", "0"), ("Thanks.", "1")]
+
+
+def test_without_validation_whole_episodes_are_set_aside_by_id(tmp_path):
+    episodes = [{"id": f"e{n}", "sentences": [{"text": "Hi.", "story": 0}]} for n in range(200)]
+    held_out = []
+    for name, lines in (("all", episodes), ("some", episodes[100:][::-1])):
+        path = runs.write_lines(tmp_path / name / "train.jsonl", lines)
+        corpus = ingested(tmp_path / name, train=[path], validation=[])
+        held_out.append({record["id"] for record in kept(corpus, "validation")})
+    assert 40 < len(held_out[0]) < 80
+    assert held_out[1] == held_out[0] & {episode["id"] for episode in episodes[100:]}
+
+
+def test_sources_that_cannot_be_right_are_refused(tmp_path):
+    with pytest.raises(InputError, match=r"data\.train: no file matches"):
+        find_sources(Data(train=[f"{tmp_path}/*.jsonl"]))
+    with pytest.raises(InputError, match=r"in both data\.train and data\.test"):
+        find_sources(Data(train=[f"{runs.SAMPLE}/*.jsonl"], test=runs.DATA["test"]))
+
+
+def test_the_vocabulary_is_of_training_stems_without_stop_words(report):
+    table = runs.artifact(report, "vocabulary", Vocabulary).preparation().table
+    tokenizer = Tokenizer(TextPreparation("words", {}))
+    train = {w for r in runs.records() for s in r["sentences"] for w in tokenizer.words(s["text"])}
+    assert table.keys() <= train
+    assert table["year"] == table["years"] != table["council"]
+    assert not table.keys() & {"the", "and", "."}
+
+
+def test_loose_stories_are_joined_for_scoring(tmp_path):
+    loose = [{"id": f"s{n}", "sentences": [{"text": "word " * 10, "story": 0}]} for n in range(12)]
+    test = [runs.write_lines(tmp_path / "loose/test.jsonl", loose), *runs.DATA["test"]]
+    held_out = Programmes(str(tmp_path / "held"))
+    programmes(held_out, ingested(tmp_path, train=runs.DATA["train"], test=test), "stories", 40, [])
+    found = list(held_out.transcripts("test"))
+    joined = [transcript for corpus, transcript in found if corpus == "pseudo_programmes"]
+    assert [transcript.story_starts() for transcript in joined] == [[1, 2, 3]] * 3
+    assert len(found) == 5
+
+
+def test_programmes_come_near_their_length():
+    assert list(fill_programmes([4, 4, 3, 30, 5, 9, 1], int, 10)) == [[4, 4, 3], [30], [5, 9], [1]]
+
+
+def test_the_same_seed_gives_the_same_records_with_any_workers(report, tmp_path):
+    corpus = runs.artifact(report, "ingest", Corpus)
+    words = runs.artifact(report, "vocabulary", Vocabulary)
+    held_out = runs.artifact(report, "programmes", Programmes)
+
+    def prepared(name, seed, options):
+        clusters, output = Topics(f"{tmp_path}/{name}-topics"), Examples(f"{tmp_path}/{name}")
+        topics(clusters, corpus, words, 8, 30, seed, options)
+        mixing = Mixing(programme_words=900, shuffles=3)
+        examples(output, corpus, held_out, words, clusters, "stories", mixing, seed, options)
+        shards = tf.io.gfile.glob(output.shards("train"))
+        assert len(shards) == 4
+        return sorted(tf.data.TFRecordDataset(shards).as_numpy_iterator())
+
+    one = prepared("one", 1, [])
+    assert prepared("three", 1, WORKERS) == one != prepared("other", 2, [])
+    assert len(set(one)) == len(one)  # Each shuffle differs.
+    sentences = sum(int(r["lengths"]) for r in read_records(f"{tmp_path}/one/train-*"))
+    assert sentences == 3 * corpus.statistics()["train"]["corpus"]["sentences"]
+
+
+def test_bare_records_keep_every_word_and_boundary():
+    table = {"sep": 1, ".": 2, "word": 3, "##s": 4}
+    sentence = [3, 4, *[3] * 24, 2, 1]
+    ids, sizes = np.array(sentence * 8, np.int32), np.full(8, len(sentence), np.int32)
+    labels = np.array([1, 0, 0, 1, 0, 0, 1, 0], np.int32)
+    passage = Passage(ids, sizes, np.full(8, 25), labels, np.zeros((8, 2)))
+    unpunctuate = Unpunctuator(TextPreparation("pieces", table, separator=1))
+    for seed in range(20):
+        bare = unpunctuate(passage, np.random.default_rng(seed))
+        assert bare.ids[bare.ids > 1].tolist() == ids[ids > 2].tolist()
+        assert (bare.ids[np.cumsum(bare.sizes) - 1] == 1).all()
+        moved = (np.cumsum(bare.words) - bare.words)[bare.labels > 0]
+        assert np.abs(moved[1:] - [75, 150]).max() <= 6
+        assert (bare.evidence == -1).all()

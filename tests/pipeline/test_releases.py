@@ -1,0 +1,100 @@
+"""Reuse, the gate, lineage and rollback."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+from click.testing import CliRunner
+from mlflow import MlflowClient
+
+import storyseam
+from storyseam.cli import main
+from storyseam.components import code_hash, gate
+from storyseam.components.settings import Data
+from storyseam.components.sources import find_sources, fingerprint
+from tests.pipeline import runs
+
+
+def models(*arguments):
+    return CliRunner().invoke(main, ["models", *map(str, arguments)])
+
+
+def test_a_second_run_does_nothing(root):
+    again = runs.run(root)
+    assert (runs.ran(again), again["version"]) == ([], 1)
+    assert [path.name for path in (root / "serving/stories").iterdir()] == ["1"]
+
+
+def test_a_new_rate_is_trained_pushed_and_rolled_back(root):
+    first = runs.run(root)
+    second = runs.run(root, training__learning_rate=0.02, gate__tolerance=1)
+    assert runs.ran(second)[:4] == ["train", "calibrate", "export", "evaluate"]
+    assert second["version"] == 2
+    client = MlflowClient(f"sqlite:///{root}/mlflow.db", f"sqlite:///{root}/mlflow.db")
+
+    def served_run():
+        return client.get_model_version_by_alias(first["registered_model"], "served").run_id
+
+    assert served_run() == second["mlflow_run"]
+    shown = json.loads(models("show", root, "--format", "json").stdout)
+    for key in ("mlflow_run", "config", "data_fingerprint", "scores"):
+        assert shown[key] == second[key]
+
+    assert "Version 1 is served" in models("rollback", root).stdout
+    assert served_run() == first["mlflow_run"]
+    result = storyseam.load(root / "serving").segment("Hello.")
+    assert result.models["stories"] == "hierarchical_rnn/1"
+    listed = [line.split()[:2] for line in models("list", root).stdout.splitlines()]
+    assert listed == [["stories/1", "served"], ["stories/2", "rolled"]]
+    assert "no earlier version" in models("rollback", root).stderr
+    again = runs.run(root, training__learning_rate=0.02, gate__tolerance=1)
+    assert again["outcome"] == "Not pushed: it is version 2, which was rolled back."
+
+
+def test_a_worse_model_is_not_pushed(root):
+    config = root / "config.yaml"
+    config.write_text(json.dumps(runs.tree(root, training={"epochs": 1, "learning_rate": 1e-9})))
+    result = CliRunner().invoke(main, ["run", str(config)])
+    assert result.exit_code == 3
+    assert "Not pushed: its validation F1 on corpus is" in result.stdout
+    assert not (root / "serving/stories/2").exists()
+
+
+def test_a_model_that_does_not_serve_is_not_pushed(root):
+    shutil.rmtree(root / "serving")
+    (warm_up,) = root.glob("artifacts/export/*/stories/1/assets.extra/tf_serving_warmup_requests")
+    warm_up.write_bytes(b"not a record, though long enough to begin like one")
+    assert "Not pushed: it does not serve" in runs.run(root)["outcome"]
+    assert not (root / "serving").exists()
+
+
+def test_an_edit_of_the_same_size_and_date_is_noticed(tmp_path):
+    path = Path(shutil.copy(runs.SAMPLE / "train.jsonl", tmp_path))
+    before, stat = find_sources(Data(train=[str(path)])), path.stat()
+    path.write_bytes(path.read_bytes().replace(b"the", b"teh", 1))
+    os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    assert fingerprint(find_sources(Data(train=[str(path)]))) != fingerprint(before)
+
+
+def test_an_edit_to_imported_code_is_noticed_and_a_comment_is_not(tmp_path, monkeypatch):
+    (tmp_path / "storyseam").mkdir()
+    (tmp_path / "storyseam/stage.py").write_text("from storyseam import helper")
+    monkeypatch.setattr(code_hash, "_ROOT", tmp_path)
+    hashes = []
+    for source in ("size = 1", "size = 1  # why", "size = 2"):
+        (tmp_path / "storyseam/helper.py").write_text(source)
+        hashes.append(code_hash.code_hash("storyseam.stage"))
+    assert hashes[0] == hashes[1] != hashes[2]
+
+
+def test_drift_is_a_change_of_kind_and_not_growth():
+    before = {"words": 1000, "sentences": 50, "spans": 10, "punctuated": 50}
+    grown = {name: 3 * count for name, count in before.items()}
+    assert list(gate.drift({"news": grown}, {"news": before}, 0.25)) == []
+    bare = before | {"sentences": 100, "punctuated": 0}
+    assert list(gate.drift({"news": bare}, {"news": before, "talk": before}, 0.25)) == [
+        "talk is gone",
+        "in news, a sentence has 10.0 words, where it had 20.0",
+        "in news, 0% of sentences end in a mark, where 100% did",
+    ]
