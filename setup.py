@@ -3,20 +3,28 @@
 from setuptools import find_packages, setup
 
 LIGHT = [
+    "beautifulsoup4>=4.13",
     "click>=8.2",
     "numpy>=2",
     "onnxruntime>=1.20",
+    "regex>=2024.4",
     "tqdm>=4.66",
+    "urllib3>=2.2",
 ]
 PIPELINE = [
+    "aiohttp>=3.10",
     "apache-beam>=2.78,<3",
+    "filelock>=3.15",
     "google-crc32c>=1.7",
+    "grpcio>=1.66",
     "huggingface-hub>=1",
     "keras>=3.15.1,<4,!=3.16.0",  # 3.16.0 drops the mask after an RNN layer
     "keras-hub>=0.32,<1",
     "matplotlib>=3.9",
     "mlflow>=3.18,<4",
     "nltk>=3.10",
+    "orjson>=3.10",
+    "protobuf>=5.26",
     "pydantic>=2.10,<3",
     "pyyaml>=6",
     "safetensors>=0.5",
@@ -29,10 +37,13 @@ PIPELINE = [
 DEVELOPMENT = [
     "hypothesis",
     "import-linter",
+    "markdown-it-py",
     "mypy",
+    "playwright",
     "pytest",
     "ruff",
     "segeval",
+    "trustme",
     "types-PyYAML",
     "types-tqdm",
 ]
@@ -43,12 +54,15 @@ setup(
     description="Find story boundaries and speaker changes in transcripts, from the text alone.",
     license="Apache-2.0",
     python_requires=">=3.11",
-    # storyseam/ links to the four other code folders, so they install inside it.
+    # storyseam/ links to the four other code folders and examples/, so they install inside it.
     packages=find_packages(include=["storyseam", "storyseam.*"]),
     package_data={
-        "storyseam": ["py.typed", "bundled/**/*"],
+        "storyseam": ["py.typed", "examples/corpus/*.jsonl"],
+        "storyseam.bundled": ["**/*.json", "**/*.npz", "**/*.onnx"],
         "storyseam.pipelines": ["configs/**/*"],
-        "storyseam.serving": ["deploy/**/*"],
+        "storyseam.serving.deploy": ["*.*"],
+        "storyseam.titles": ["lexicon.json.gz"],
+        "storyseam.writers.page": ["page.*"],
     },
     install_requires=LIGHT,
     extras_require={"pipeline": PIPELINE, "dev": DEVELOPMENT},

@@ -1,0 +1,46 @@
+# Every target makes .venv from requirements.lock when it is missing or out of date.
+PYTHON ?= python3
+BIN := .venv/bin
+ENV := .venv/.installed
+# The run that `mlflow`, `serve` and the checks look at.
+ROOT ?= runs/demo
+
+.PHONY: install demo test lint mlflow serve load-check serving-faults lock
+
+install: $(ENV)
+
+$(ENV): requirements.lock setup.py
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+	touch $@
+
+demo: $(ENV)
+	$(BIN)/python examples/demo.py
+
+test: $(ENV)
+	$(BIN)/pytest -q
+
+lint: $(ENV)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+mlflow: $(ENV)
+	MLFLOW_DISABLE_TELEMETRY=true $(BIN)/mlflow server --host 127.0.0.1 --workers 1 \
+		--backend-store-uri "$${MLFLOW_TRACKING_URI:-sqlite:///$(abspath $(ROOT))/mlflow.db}"
+
+serve: $(ENV)
+	$(BIN)/storyseam serve --model $(ROOT)/serving
+
+load-check: $(ENV)
+	for version in $(ROOT)/serving/*/[0-9]*; do \
+		PYTHON=$(BIN)/python serving/deploy/load_check.sh "$$version" || exit; done
+
+serving-faults: $(ENV)
+	$(BIN)/python benchmarks/serving_faults.py $(ROOT)/serving
+
+lock: $(ENV)
+	$(BIN)/uv pip compile --quiet setup.py --extra pipeline --extra dev --python-version 3.11 \
+		--universal --no-header --no-annotate -o requirements.lock
