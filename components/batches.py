@@ -8,10 +8,12 @@ import tensorflow as tf
 from storyseam.components import records
 from storyseam.components.artifacts import Examples
 from storyseam.components.settings import Training
+from storyseam.keras_models.base import VOICES
 from storyseam.text import TextPreparation
 
 Batch = dict[str, Any]
 
+SCORES = "scores"
 _SHUFFLED_RECORDS = 512
 
 
@@ -24,6 +26,8 @@ class Batches:
         self._unknown, self._separator = preparation.unknown, preparation.separator
         #: Adds inputs to a batch, before any noise.
         self.extend: Callable[[Batch], Batch] = dict
+        #: The outputs that need targets.
+        self.outputs = [SCORES]
 
     def train(self, seed: int, first_step: int) -> tf.data.Dataset:
         """Endless, and the same from ``first_step`` on however often training is resumed."""
@@ -31,9 +35,10 @@ class Batches:
         passages = records.read_records(self._examples.shards("train")).repeat()
         batches = records.batch(passages.shuffle(_SHUFFLED_RECORDS, seed), size)
 
-        def prepare(step: Any, batch: Batch) -> tuple[Batch, Any, Any]:
+        def prepare(step: Any, batch: Batch) -> tuple[Batch, Batch, Batch]:
             inputs, targets, weights = self._split(self.extend(batch))
-            return self._hide_tokens(inputs, tf.stack([seed, step])), self._soften(targets), weights
+            targets[SCORES] = self._soften(targets[SCORES])
+            return self._hide_tokens(inputs, tf.stack([seed, step])), targets, weights
 
         return batches.enumerate().skip(first_step).map(prepare).prefetch(2)
 
@@ -43,12 +48,14 @@ class Batches:
         batches = records.batch(passages.apply(count), self._training.batch_size)
         return batches.map(lambda batch: self._split(self.extend(batch))).prefetch(2)
 
-    def _split(self, batch: Batch) -> tuple[Batch, Any, Any]:
-        labels = batch.pop("labels")
+    def _split(self, batch: Batch) -> tuple[Batch, Batch, Batch]:
+        labels, voices = batch.pop("labels"), batch.pop("voices")
         counted = tf.sequence_mask(batch["lengths"], tf.shape(labels)[1], tf.int32)
         if self._gaps:  # No gap lies before the first sentence.
             counted *= tf.cast(tf.range(tf.shape(labels)[1]) > 0, tf.int32)
-        return batch, tf.one_hot(labels * counted, self._classes), tf.cast(counted, tf.float32)
+        targets = {SCORES: tf.one_hot(labels * counted, self._classes), VOICES: voices}
+        targets = {name: targets[name] for name in self.outputs}
+        return batch, targets, dict.fromkeys(targets, tf.cast(counted, tf.float32))
 
     def _soften(self, targets: Any) -> Any:
         """Labellers, too, disagree by a sentence on where a hand-over ends."""

@@ -49,5 +49,7 @@ class Encode(beam.DoFn):
         if evidence is None:
             evidence = np.full((len(sentences), EVIDENCE_CHANNELS), UNKNOWN, np.float32)
         words = np.array([sentence.word_count for sentence in sentences], np.int32)
-        passage = Passage(*self._tokenizer.encode(texts), words, labels, evidence)
+        voices = np.unique([s.speaker or "" for s in sentences], return_inverse=True)[1]
+        ids, sizes = self._tokenizer.encode(texts)
+        passage = Passage(ids, sizes, words, labels, voices.astype(np.int32), evidence)
         yield Encoded(record["corpus"], stable_hash(transcript.id, texts), passage)

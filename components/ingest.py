@@ -18,7 +18,7 @@ from storyseam.components.sources import Source
 from storyseam.errors import InputError
 from storyseam.formats.corpus import from_record, to_record
 from storyseam.scoring import Task
-from storyseam.transcript import Transcript
+from storyseam.transcript import Sentence, Transcript
 
 _REJECTS, _COUNTS = "rejects", "counts"
 #: A transcript or the reason that there is none, with the file that it is from.
@@ -150,14 +150,14 @@ def _labelled(transcript: Transcript, task: Task | None) -> Transcript | dict[st
         return {"reason": reason, "id": transcript.id}
     if task != "speakers":
         return transcript
-    # Captions mark turns without naming them, so number the turns instead.
-    turns = pairwise([0, *transcript.turn_starts(), len(sentences)])
-    numbered = (
-        replace(sentence, speaker=str(turn), turn_mark=False)
-        for turn, (first, end) in enumerate(turns)
-        for sentence in sentences[first:end]
-    )
-    return replace(transcript, sentences=tuple(numbered))
+    # Captions mark turns without naming them, so such a turn gets a name of its own.
+    named: list[Sentence] = []
+    for first, end in pairwise([0, *transcript.turn_starts(), len(sentences)]):
+        name = sentences[first].speaker
+        if name is None or (named and named[-1].speaker == name):
+            name = f"turn at {first}"
+        named += (replace(s, speaker=name, turn_mark=False) for s in sentences[first:end])
+    return replace(transcript, sentences=tuple(named))
 
 
 def _counts(transcript: Transcript, task: Task | None) -> dict[str, int]:

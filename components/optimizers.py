@@ -22,7 +22,8 @@ def make_optimizer(training: Training, steps: int) -> keras.optimizers.Optimizer
     options: dict[str, Any] = {"weight_decay": decay}
     if training.optimizer == "muon":
         # Orthogonal steps suit hidden matrices. These other layers get AdamW.
-        options |= {"adam_weight_decay": decay, "exclude_layers": ["output", "evidence"]}
+        options |= {"exclude_layers": ["output", "evidence", "voice"], "adam_lr_ratio": 3}
+        options |= {"adam_weight_decay": decay}
     base = {
         "muon": keras.optimizers.Muon,
         "adam": keras.optimizers.Adam,

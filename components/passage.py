@@ -20,6 +20,8 @@ class Passage:
     words: Ids
     #: A topic, or 1 where a story or turn begins.
     labels: Ids
+    #: A number for each speaker.
+    voices: Ids
     evidence: Floats
 
     def __len__(self) -> int:
@@ -29,7 +31,7 @@ class Passage:
         """The parts between ``starts``, which lie after the first sentence."""
         offsets = np.concatenate([[0], np.cumsum(self.sizes)])
         for first, end in pairwise([0, *starts, len(self)]):
-            rows = (self.sizes, self.words, self.labels, self.evidence)
+            rows = (self.sizes, self.words, self.labels, self.voices, self.evidence)
             yield Passage(self.ids[offsets[first] : offsets[end]], *(r[first:end] for r in rows))
 
     def windows(self, tokens: int, random: np.random.Generator) -> Iterator["Passage"]:
@@ -82,8 +84,9 @@ class Unpunctuator:
         labels[((places[boundaries] + unit_words // 2) // unit_words).clip(max=len(sizes) - 1)] = 1
 
         words = np.bincount(places[opens_word] // unit_words).astype(np.int32)
+        voices = np.repeat(passage.voices, passage.sizes)[kept][np.cumsum(sizes) - sizes // 2 - 1]
         evidence = np.full((len(sizes), EVIDENCE_CHANNELS), UNKNOWN, np.float32)
-        bare = Passage(ids, sizes.astype(np.int32), words, labels, evidence)
+        bare = Passage(ids, sizes.astype(np.int32), words, labels, voices, evidence)
         if self._separator is None:
             return bare
         separated = np.insert(ids, np.cumsum(sizes), self._separator)

@@ -10,7 +10,7 @@ from storyseam.components.passage import Passage
 from storyseam.scoring import EVIDENCE_CHANNELS, UNKNOWN
 
 #: Each is stored as little-endian bytes, which is far quicker to write than a list.
-_FIELDS = {"ids": tf.int32, "sizes": tf.int32, "labels": tf.int32, "evidence": tf.float32}
+_FIELDS = dict.fromkeys(("ids", "sizes", "labels", "voices"), tf.int32) | {"evidence": tf.float32}
 
 
 def to_record(passage: Passage) -> bytes:

@@ -1,6 +1,7 @@
 """Run a frozen sentence encoder once for each distinct sentence, not once for each epoch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import keras
 import numpy as np
@@ -23,21 +24,24 @@ def without_encoder(model: keras.Model, examples: Examples, batches: Batches) ->
     encoder = next((layer for layer in model.layers if layer.name == SENTENCE_ENCODER), None)
     if encoder is None:
         return model
-    rows: dict[bytes, int] = {}
+    sentences: dict[bytes, Ids] = {}
     for split in ("train", "validation"):
-        for passage in read_records(examples.shards(split)).as_numpy_iterator():
-            for sentence in _sentences(passage["ids"], passage["sizes"]):
-                rows.setdefault(sentence, len(rows))
-    vectors = encode_sentences(encoder, [np.frombuffer(sentence, np.int32) for sentence in rows])
-
-    def look_up(ids: Ids, sizes: Ids) -> NDArray:
-        transcripts = (_sentences(*row) for row in zip(ids, sizes, strict=True))
-        found = vectors[[[rows.get(sentence, 0) for sentence in row] for row in transcripts]]
-        return found * (sizes > 0)[..., None].astype(np.float32)
+        for passage in read_records(examples.shards(split)):
+            ids, sizes = passage["ids"], passage["sizes"]
+            parts = np.split(ids.numpy(), np.cumsum(sizes)[:-1])
+            sentences.update(zip(_keys(ids, sizes).numpy(), parts, strict=True))
+    # The last row is for padding.
+    vectors = np.pad(encode_sentences(encoder, list(sentences.values())), [(0, 1), (0, 0)])
+    with tf.device("CPU"):
+        table = tf.convert_to_tensor(vectors)
+        numbers = tf.lookup.KeyValueTensorInitializer(list(sentences), tf.range(len(sentences)))
+        rows = tf.lookup.StaticHashTable(numbers, len(sentences))
 
     def extend(batch: Batch) -> Batch:
-        found = tf.numpy_function(look_up, [batch["ids"], batch["sizes"]], tf.float32, False)
-        return batch | {_VECTORS: tf.ensure_shape(found, encoder.output.shape)}
+        ids, sizes = batch["ids"], batch["sizes"]
+        keys = _keys(ids[ids > 0], tf.reshape(sizes, [-1]))
+        found = tf.gather(table, tf.reshape(rows.lookup(keys), tf.shape(sizes)))
+        return batch | {_VECTORS: tf.cast(found, tf.float32)}
 
     batches.extend = extend
     return keras.Model(model.input | {_VECTORS: encoder.output}, model.output)
@@ -56,6 +60,7 @@ def encode_sentences(encoder: keras.layers.Layer, sentences: Sequence[Ids]) -> N
     return np.concatenate(parts)
 
 
-def _sentences(ids: Ids, sizes: Ids) -> Iterator[bytes]:
-    ends = np.cumsum(sizes)
-    return (ids[end - size : end].tobytes() for end, size in zip(ends, sizes, strict=True))
+def _keys(ids: Any, sizes: Any) -> Any:
+    """Each sentence's ids as one string."""
+    sentences = tf.RaggedTensor.from_row_lengths(tf.strings.as_string(ids), sizes, validate=False)
+    return tf.strings.reduce_join(sentences, axis=1, separator=" ")

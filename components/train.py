@@ -1,7 +1,7 @@
 """Train a model on the records, on every GPU that there is."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,13 +11,14 @@ from tqdm import tqdm
 
 from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Examples, Vocabulary, Weights
-from storyseam.components.batches import Batches
+from storyseam.components.batches import SCORES, Batches
 from storyseam.components.checkpoints import Checkpoints, OnEpoch
 from storyseam.components.optimizers import make_optimizer
 from storyseam.components.sentence_cache import without_encoder
 from storyseam.components.settings import Training
 from storyseam.components.stored_model import StoredModel, assign, build_model, learned_weights
-from storyseam.keras_models.base import DataShape, ModelSettings, Tensor
+from storyseam.keras_models.base import VOICES, DataShape, ModelSettings, Tensor
+from storyseam.keras_models.layers.voices import voice_loss
 
 
 def train(
@@ -40,11 +41,12 @@ def train(
         model = build_model(settings, shape, vocabulary)
         if start:
             assign(model, StoredModel(start.uri).weights())
-        head = without_encoder(model, examples, batches)
+        head = _with_side_tasks(without_encoder(model, examples, batches))
+        batches.outputs = list(head.output)
         head.compile(
             make_optimizer(training, steps * training.epochs),
-            _CrossEntropy(),
-            weighted_metrics=[keras.metrics.CategoricalAccuracy("accuracy")],
+            {name: _MeanOverSentences(_LOSSES[name]) for name in head.output},
+            weighted_metrics={SCORES: [keras.metrics.CategoricalAccuracy("accuracy")]},
             jit_compile=False,  # Shapes differ from batch to batch.
         )
         head.optimizer.build(head.trainable_variables)
@@ -92,14 +94,26 @@ def _precision(training: Training) -> Iterator[None]:
         keras.config.set_dtype_policy("float32")
 
 
-class _CrossEntropy(keras.losses.Loss):
-    """The mean over real sentences. Unlike Keras's, it leaves a committee's scores unnormalized."""
+def _with_side_tasks(model: keras.Model) -> keras.Model:
+    outputs = {layer.name: layer.output for layer in model.layers if layer.name == VOICES}
+    return keras.Model(model.input, {SCORES: model.output} | outputs)
 
-    def __init__(self) -> None:
+
+def _cross_entropy(targets: Tensor, scores: Tensor) -> Tensor:
+    """Unlike Keras's, it leaves a committee's scores unnormalized."""
+    return -keras.ops.sum(targets * keras.ops.log(scores + 1e-12), axis=-1)
+
+
+_LOSSES = {SCORES: _cross_entropy, VOICES: voice_loss}
+
+
+class _MeanOverSentences(keras.losses.Loss):
+    def __init__(self, loss: Callable[[Tensor, Tensor], Tensor]) -> None:
         super().__init__(reduction="mean_with_sample_weight", dtype="float32")
+        self._loss = loss
 
-    def call(self, targets: Tensor, scores: Tensor) -> Tensor:
-        return -keras.ops.sum(targets * keras.ops.log(scores + 1e-12), axis=-1)
+    def call(self, targets: Tensor, outputs: Tensor) -> Tensor:
+        return self._loss(targets, outputs)
 
 
 class _Progress(keras.callbacks.Callback):

@@ -87,16 +87,11 @@ def _fit(
     )
     padded = keras.utils.pad_sequences(sentences, padding="post")
 
-    def batches() -> Iterator[tuple[tuple[NDArray, ...]]]:
-        while True:
-            rows = random.integers(len(sentences), size=_BATCH)
-            pairs = [
-                _two_windows(passages[i], random)
-                for i in random.integers(len(passages), size=_BATCH)
-            ]
-            yield ((padded[rows], targets[rows], *np.stack(pairs, axis=1)),)
-
-    model.fit(batches(), steps_per_epoch=settings.steps, shuffle=False, verbose=0)
+    # Not ``fit``: tf.data can deadlock when it drops an endless Python generator.
+    for _ in range(settings.steps):
+        rows, sources = (random.integers(len(of), size=_BATCH) for of in (sentences, passages))
+        pairs = np.stack([_two_windows(passages[source], random) for source in sources], axis=1)
+        model.train_on_batch((padded[rows], targets[rows], *pairs))
     topic = model.table()
     topic /= np.median(np.linalg.norm(topic[counts > 0], axis=1))
 

@@ -16,6 +16,8 @@ WORD_RNN = "word_rnn"
 #: A frozen layer with this name maps ``ids`` and ``sizes`` to a vector for each sentence alone.
 #: Training runs it once for each distinct sentence.
 SENTENCE_ENCODER = "sentence_encoder"
+#: A layer with this name gives a vector for each sentence's voice, and is trained on who speaks.
+VOICES = "voices"
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ import keras
 from keras import layers
 from pydantic import Field, PositiveInt
 
-from storyseam.keras_models.base import DataShape, ModelSettings, Tensor, transcript_inputs
+from storyseam.keras_models.base import VOICES, DataShape, ModelSettings, Tensor, transcript_inputs
 from storyseam.keras_models.layers.cohesion import Length, PausesAndTurns, Repeats, WindowCosines
 from storyseam.keras_models.layers.context import Committee, Project, SentenceMixer, TokenMixer
 from storyseam.keras_models.layers.stream import CommonPieces, FrozenTable, SentenceSummary
+from storyseam.keras_models.layers.voices import VOICE_WIDTH, SameVoice
 from storyseam.scoring import TASKS, Task
 
 #: The pretrained tables, by layer name, and their widths. Topic vectors add up to what a passage
@@ -29,14 +30,16 @@ _RECIPES: dict[Task, dict[str, Any]] = {
     "speakers": {
         "model": {
             "token_units": 96,
-            "token_distances": [1, 2],
+            "token_distances": [1, 2, 1],
             "common_pieces": 12_000,
-            "units": 128,
-            "distances": [1, 1, 2, 4, 8, 1],
+            "units": 144,
+            "distances": [1, 1, 2, 4, 8, 1, 1],
+            "voices": True,
+            "dropout": 0.15,
             "wording_dropout": 0.1,
         },
         "examples": {"window_tokens": 1024, "bare_share": 0.03},
-        "training": {},
+        "training": {"batch_size": 16, "token_noise": 0.02},
     },
 }
 
@@ -55,18 +58,19 @@ class Settings(ModelSettings):
     distances: list[PositiveInt] = Field(
         [1, 2, 4, 8, 1], description="A layer for each, over sentences."
     )
+    voices: bool = Field(False, description="Also learn which sentences share a speaker.")
     dropout: float = Field(0.1, ge=0, lt=1, description="Of those layers, and of trained vectors.")
     wording_dropout: float = Field(0.3, ge=0, lt=1, description="Of what is made of the wording.")
 
     @classmethod
     def recipe(cls, task: Task) -> dict[str, Any]:
-        training = {"optimizer": "muon", "learning_rate": 0.004, "weight_decay": 0.05}
+        training = {"optimizer": "muon", "learning_rate": 0.002, "weight_decay": 0.1}
         return _RECIPES[task] | {"training": training | _RECIPES[task]["training"]}
 
     def can_start_from(self, stored: dict[str, Any]) -> bool:
-        sizes = ("members", "token_units", "token_distances", "common_pieces", "units", "distances")
+        free = {"name", "dropout", "wording_dropout"}
         return stored["name"] in ("fast", self.name) and all(
-            getattr(self, size) == stored[size] for size in sizes
+            value == stored[key] for key, value in self.model_dump(exclude=free).items()
         )
 
     def build(self, shape: DataShape) -> keras.Model:
@@ -108,7 +112,12 @@ class Settings(ModelSettings):
         for kind, features in extras.items():
             rows += Project(self.units, silent=True, name=f"{name}_{kind}")(features)
         for index, distance in enumerate(self.distances):
+            if self.voices and name == "member_0" and index == len(self.distances) - 1:
+                scaled = layers.RMSNormalization(name="voices_norm")(rows)
+                same = SameVoice()(layers.Dense(VOICE_WIDTH, name=VOICES)(scaled))
+                rows += Project(self.units, name="voices_back")(same)
             rows = SentenceMixer(distance, self.dropout, name=f"{name}_sentences_{index}")(
                 rows, sizes
             )
+        rows = layers.RMSNormalization(name=f"{name}_norm")(rows)
         return layers.Dense(2, kernel_initializer="zeros", name=f"{name}_output")(rows)

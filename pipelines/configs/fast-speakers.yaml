@@ -15,7 +15,7 @@ data:
     - ../shared/data/stories/qmsum_*/validation.jsonl.gz
 model: {name: fast}
 examples:
-  shuffles: 4
+  shuffles: 5
   weights: {cnn: 2, whitehouse: 0.8, changelog: 1, optech_podcast: 0.5}
-training: {epochs: 6, patience: 6}
+training: {epochs: 5, patience: 5}
 bundle: storyseam/bundled

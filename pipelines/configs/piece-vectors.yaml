@@ -6,6 +6,7 @@ data:
   train: [../shared/data/stories/voa_newscasts/train.jsonl.gz]
   validation: [../shared/data/stories/voa_newscasts/validation.jsonl.gz]
 vectors:
+  sentences: 70000
   # No labelled programme is among these, so a broadcaster left out of training is wholly unseen.
   train:
     - ../shared/data/stories/abc_*/train.jsonl.gz

@@ -9,6 +9,7 @@ from tests.keras_models import toys
 #: Word pieces close every sentence with a separator, so none is empty.
 TRANSCRIPT, OTHER = ([[*s, 11] for s in rows] for rows in (toys.TRANSCRIPT, toys.OTHER))
 SMALL = {"members": 2, "token_units": 4, "units": 6, "common_pieces": 8, "distances": [1, 2]}
+SMALL |= {"voices": True}
 
 
 @pytest.fixture(scope="module")

@@ -82,7 +82,9 @@ def test_a_cnn_page_is_labelled_by_its_names(tmp_path):
     )
     (record,) = kept(ingested(tmp_path, "speakers", train=[f"{tmp_path}/ip.html"]))
     labelled = [(sentence["text"], sentence["speaker"]) for sentence in record["sentences"]]
-    assert labelled == [("Hello.", "0"), ("Over to you.", "0"), ("Thanks.", "1")]
+    (_, first), (_, second), (_, third) = labelled
+    assert [text for text, _ in labelled] == ["Hello.", "Over to you.", "Thanks."]
+    assert first == second != third
 
 
 def test_without_validation_whole_episodes_are_set_aside_by_id(tmp_path):
@@ -153,7 +155,7 @@ def test_bare_records_keep_every_word_and_boundary():
     sentence = [3, 4, *[3] * 24, 2, 1]
     ids, sizes = np.array(sentence * 8, np.int32), np.full(8, len(sentence), np.int32)
     labels = np.array([1, 0, 0, 1, 0, 0, 1, 0], np.int32)
-    passage = Passage(ids, sizes, np.full(8, 25), labels, np.zeros((8, 2)))
+    passage = Passage(ids, sizes, np.full(8, 25), labels, labels, np.zeros((8, 2)))
     unpunctuate = Unpunctuator(TextPreparation("pieces", table, separator=1))
     for seed in range(20):
         bare = unpunctuate(passage, np.random.default_rng(seed))

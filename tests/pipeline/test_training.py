@@ -61,7 +61,8 @@ def test_two_devices_learn_what_one_does(report, tmp_path):
         tf = import_tensorflow()
         halves = [tf.config.LogicalDeviceConfiguration()] * 2
         tf.config.set_visible_devices([], "GPU")
-        tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], halves)
+        (cpu,) = tf.config.list_physical_devices("CPU")
+        tf.config.set_logical_device_configuration(cpu, halves)
         from storyseam.components.train import distribution_strategy
         from tests.pipeline.test_training import trained
         assert distribution_strategy().num_replicas_in_sync == 2

@@ -1,0 +1,77 @@
+"""The docs' examples run, in a folder that has the files they name, and their links hold."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import storyseam
+from tests.shared_data import REPOSITORY
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+#: Each of these needs something of the reader's own: a corpus, a server or a token.
+NOT_RUNNABLE = ("../shared", "runs/", "example.org")
+#: The other pages use the run that this one makes.
+PAGES.sort(key=lambda page: page.name != "pipeline.md")
+EXAMPLES = [
+    pytest.param(language, code, id=f"{page.stem}-{index}")
+    for page in PAGES
+    for index, (language, code) in enumerate(
+        re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.M | re.S)
+    )
+    if (language == "python" or code.startswith("storyseam"))
+    and not any(sign in code for sign in NOT_RUNNABLE)
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("docs")
+    shutil.copytree(REPOSITORY / "examples", folder / "examples")
+    shutil.copy(folder / "examples/programme.vtt", folder / "show.vtt")
+    sentences = storyseam.read(folder / "show.vtt").sentences
+    segments = [{"start": s.start, "end": s.end, "text": s.text} for s in sentences]
+    (folder / "show.json").write_text(json.dumps({"segments": segments}))
+    (folder / "show.mp3").touch()
+    if shutil.which("ffmpeg"):
+        silence = f"anullsrc=r=8000:cl=mono:d={sentences[-1].end}"
+        subprocess.run(["ffmpeg", "-f", "lavfi", "-i", silence, folder / "show.m4a"], check=True)
+    return folder
+
+
+@pytest.mark.parametrize(("language", "code"), EXAMPLES)
+def test_the_example_runs(folder, language, code):
+    if "ffmpeg " in code and not shutil.which("ffmpeg"):
+        pytest.skip("ffmpeg is not installed")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    shell = ["bash", "-e", "-o", "pipefail"] if language == "sh" else [sys.executable]
+    ran = subprocess.run(
+        [*shell, "-c", code],
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 0, ran.stderr
+
+
+def test_the_readme_shows_what_the_command_prints():
+    command, shown = re.search(r"```console\n\$ (.*?)\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.S).groups()
+    printed = subprocess.check_output([sys.executable, "-m", *command.split()], cwd=REPOSITORY, text=True)
+    assert printed.strip() == shown.strip()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
