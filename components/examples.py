@@ -143,6 +143,9 @@ class _Deal(_Labeller):
                     yield beam.pvalue.TaggedOutput(_WHOLE, (_draw(random), whole))
                     continue
                 for story in stories:
+                    if random.random() < mixing.solo_share:
+                        yield beam.pvalue.TaggedOutput(_WHOLE, (_draw(random), story))
+                        continue
                     # A change of source would give a boundary away, so half of the loose stories,
                     # and all of the others, have neighbours from their own corpus.
                     mixed = loose and random.random() < 0.5

@@ -56,6 +56,9 @@ class Mixing(Section):
     whole_share: float = Field(
         0.0, ge=0, le=1, description="Share of real programmes left whole, not shuffled by story."
     )
+    solo_share: float = Field(
+        0.0, ge=0, le=1, description="Share of the other stories that stand alone, uncut."
+    )
     story_sentences: int | None = Field(
         None, ge=1, description="Cut loose stories to random lengths around this median."
     )

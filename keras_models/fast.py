@@ -21,11 +21,12 @@ _RECIPES: dict[Task, dict[str, Any]] = {
     "stories": {
         "examples": {
             "whole_share": 0.6,
+            "solo_share": 0.1,
             "story_sentences": 8,
             "window_tokens": 1536,
-            "bare_share": 0.25,
+            "bare_share": 0.35,
         },
-        "training": {"soft_targets": 0.1, "token_noise": 0.05},
+        "training": {"batch_size": 10, "soft_targets": 0.1, "token_noise": 0.05},
     },
     "speakers": {
         "model": {

@@ -38,7 +38,7 @@ def load(model: PathLike = "fast") -> Segmenter:
 
         scorers = {"stories": bundled_scorer("accurate", "stories")}
     elif model == "fast":
-        return Segmenter(lambda: {task: _fast(task) for task in TASKS}, _fast)
+        scorers = {task: _fast(task) for task in TASKS}
     else:
         from storyseam.serving.saved_model_scorer import SavedModelScorer
 

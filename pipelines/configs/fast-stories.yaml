@@ -22,9 +22,9 @@ data:
     - ../shared/data/stories/voa_newscasts/validation.jsonl.gz
     - ../shared/data/stories/changelog_news/validation.jsonl.gz
     - ../shared/data/stories/optech_podcast/validation.jsonl.gz
-model: {name: fast, members: 1}
+model: {name: fast, members: 3, token_distances: [1, 2]}
 examples:
-  shuffles: 4
+  shuffles: 7
   weights:
     bbc_global_news: 3.5
     cnn_newsscape: 3.5
@@ -40,5 +40,5 @@ examples:
     onestop_english: 1.2
     reuters_c50: 0.15
     wikinews: 1.2
-training: {epochs: 4, patience: 4}
+training: {epochs: 7, patience: 7}
 bundle: storyseam/bundled

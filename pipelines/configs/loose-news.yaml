@@ -25,7 +25,7 @@ data:
     - ../shared/data/stories/reuters*/test.jsonl.gz
     - ../shared/data/stories/wikinews/test.jsonl.gz
     - ../shared/data/stories/bbc_global_news/test.jsonl.gz
-model: {name: hierarchical_rnn, topics: 150, units: 256, dropout: 0.2}
+model: {name: hierarchical_rnn, topics: 150, units: 256, dropout: 0.1}
 examples: {shuffles: 3, story_sentences: 16}
-training: {epochs: 3, batch_size: 4}
+training: {epochs: 2}
 decoder: {scales: [0.1, 0.15, 0.2, 0.3, 0.5, 1]}
