@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import product, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,11 +14,11 @@ from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Decoder, Programmes, Topics, Vocabulary, Weights
 from storyseam.components.settings import Decoding
 from storyseam.components.trained_scorer import TrainedScorer
+from storyseam.decoding.by_settings import decode_topic_scores
 from storyseam.decoding.cut import TOLERANCE_WORDS, Cut
 from storyseam.decoding.durations import Durations
 from storyseam.decoding.gaps import GapDecoder, confidence_features, gather_peaks
 from storyseam.decoding.limits import Limits
-from storyseam.decoding.topics import decode_topics
 from storyseam.metrics import Counts, match_boundaries, matched_predictions
 from storyseam.scoring import Floats, Task, evidence_of
 from storyseam.transcript import Sentence
@@ -98,16 +99,16 @@ def _mean_f1(corpora: Corpora, count: Callable[[_Scored], Counts]) -> float:
 
 def _topic_decoder(corpora: Corpora, topics: Topics, decoding: Decoding) -> tuple[float, Settings]:
     priors = [topic["prior"] for topic in topics.descriptions()]
+    common = {"kind": "topics", "priors": priors, "stay": decoding.stay}
 
-    def f1(scale: float) -> float:
-        def count(one: _Scored) -> Counts:
-            words = [sentence.word_count for sentence in one.sentences]
-            return one.matches(decode_topics(one.values, priors, words, decoding.stay, scale))
+    def scored(scale: float, adaptation: float) -> tuple[float, Settings]:
+        decoder = common | {"scale": scale, "adaptation": adaptation}
+        return _mean_f1(
+            corpora, lambda one: one.matches(decode_topic_scores(one.values, one.sentences, decoder))
+        ), decoder
 
-        return _mean_f1(corpora, count)
-
-    best, scale = max((f1(scale), scale) for scale in decoding.scales)
-    return best, {"kind": "topics", "priors": priors, "stay": decoding.stay, "scale": scale}
+    choices = starmap(scored, product(decoding.scales, [0.0, 0.5]))
+    return max(choices, key=lambda choice: choice[0])
 
 
 def _turn_decoder(corpora: Corpora, fixed: float | None) -> tuple[float, Settings]:

@@ -9,7 +9,7 @@ from storyseam.decoding.gaps import GapDecoder
 from storyseam.decoding.limits import Limits
 from storyseam.decoding.topics import decode_topics
 from storyseam.errors import ModelError
-from storyseam.scoring import Scores
+from storyseam.scoring import Floats, Scores
 from storyseam.transcript import Sentence
 
 
@@ -17,12 +17,20 @@ def decode_stories(scores: Scores, sentences: Sequence[Sentence], limits: Limits
     decoder = _decoder(scores, "gaps", "topics")
     if decoder["kind"] == "gaps":
         return GapDecoder.from_settings(decoder).decode(scores.values[:, 1], sentences, limits)
-    words = [sentence.word_count for sentence in sentences]
-    cut = decode_topics(scores.values, decoder["priors"], words, decoder["stay"], decoder["scale"])
+    cut = decode_topic_scores(scores.values, sentences, decoder)
     if limits == Limits() and not any(sentence.story_mark for sentence in sentences):
         return cut
     # The topic HMM knows no limits or marks, but its posterior of a change is a score for each gap.
     return GapDecoder().decode(cut.probabilities, sentences, limits)
+
+
+def decode_topic_scores(values: Floats, sentences: Sequence[Sentence], decoder: dict) -> Cut:
+    # On unfamiliar text a model favours a few topics throughout. Counting its mean posterior into
+    # the priors keeps those from swallowing their neighbours.
+    share = decoder["adaptation"]
+    priors = (1 - share) * np.array(decoder["priors"]) + share * values.mean(axis=0)
+    words = [sentence.word_count for sentence in sentences]
+    return decode_topics(values, priors, words, decoder["stay"], decoder["scale"])
 
 
 def decode_turns(scores: Scores, sentences: Sequence[Sentence]) -> Cut:
