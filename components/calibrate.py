@@ -107,7 +107,7 @@ def _topic_decoder(corpora: Corpora, topics: Topics, decoding: Decoding) -> tupl
             corpora, lambda one: one.matches(decode_topic_scores(one.values, one.sentences, decoder))
         ), decoder
 
-    choices = starmap(scored, product(decoding.scales, [0.0, 0.5]))
+    choices = starmap(scored, product(decoding.scales, decoding.adaptations))
     return max(choices, key=lambda choice: choice[0])
 
 

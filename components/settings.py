@@ -1,6 +1,6 @@
 """The sections of a config. docs/config.md lists them."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -99,10 +99,15 @@ class Training(Section):
 
 class Decoding(Section):
     stay: float = Field(0.8, gt=0, lt=1, description="The topic HMM's probability of staying.")
-    scales: list[float] = Field(
+    scales: list[Annotated[float, Field(gt=0)]] = Field(
         [1.0],
         min_length=1,
         description="Powers of the topic HMM's likelihoods, to choose from. The paper has 1.",
+    )
+    adaptations: list[Annotated[float, Field(ge=0, lt=1)]] = Field(
+        [0.0],
+        min_length=1,
+        description="Shares of the priors taken from the transcript itself. The paper has 0.",
     )
     threshold: float | None = Field(
         None, gt=0, lt=1, description="For a model of gaps. null: the best on validation."

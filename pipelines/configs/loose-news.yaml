@@ -28,4 +28,4 @@ data:
 model: {name: hierarchical_rnn, topics: 150, units: 256, dropout: 0.1}
 examples: {shuffles: 3, story_sentences: 16}
 training: {epochs: 2}
-decoder: {scales: [0.2, 0.3, 0.4, 0.5, 1]}
+decoder: {scales: [0.2, 0.3, 0.4, 0.5, 1], adaptations: [0, 0.5]}
