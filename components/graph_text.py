@@ -13,7 +13,10 @@ _MISSING = -1
 
 def split_words(sentences: tf.Tensor, preparation: TextPreparation) -> tf.RaggedTensor:
     """[sentences] strings -> [sentences, (words)], as the table spells them."""
-    text = tf.strings.unicode_transcode(sentences, "UTF-8", "UTF-8", replacement_char=ord(" "))
+    # tensorflow-text would end a sentence at its first NUL.
+    text = tf.strings.unicode_transcode(
+        sentences, "UTF-8", "UTF-8", replacement_char=ord(" "), replace_control_chars=True
+    )
     text = tf_text.normalize_utf8(tf_text.case_fold_utf8(text), "NFKD")
     for pattern, replacement in preparation.rewrites:
         text = tf.strings.regex_replace(text, pattern, replacement)
