@@ -15,7 +15,7 @@ def split_words(sentences: tf.Tensor, preparation: TextPreparation) -> tf.Ragged
     """[sentences] strings -> [sentences, (words)], as the table spells them."""
     # tensorflow-text would end a sentence at its first NUL.
     text = tf.strings.unicode_transcode(
-        sentences, "UTF-8", "UTF-8", replacement_char=ord(" "), replace_control_chars=True
+        sentences, "UTF-8", "UTF-8", replacement_char=ord(" "), replace_control_characters=True
     )
     text = tf_text.normalize_utf8(tf_text.case_fold_utf8(text), "NFKD")
     for pattern, replacement in preparation.rewrites:
