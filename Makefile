@@ -5,7 +5,7 @@ ENV := .venv/.installed
 # The run that `mlflow`, `serve` and the checks look at.
 ROOT ?= runs/demo
 
-.PHONY: install demo test lint mlflow serve load-check serving-faults lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults lock
 
 install: $(ENV)
 
@@ -37,6 +37,12 @@ serve: $(ENV)
 load-check: $(ENV)
 	for version in $(ROOT)/serving/*/[0-9]*; do \
 		PYTHON=$(BIN)/python serving/deploy/load_check.sh "$$version" || exit; done
+
+# The disk that it fills is a small one in memory, which no other process sees.
+pipeline-faults: $(ENV)
+	mkdir -p runs/small-disk
+	SMALL_DISK=$(abspath runs/small-disk) unshare --map-root-user --mount sh -c \
+		'mount -t tmpfs -o size=128m tmpfs "$$SMALL_DISK" && $(BIN)/pytest -q tests/pipeline/crashes.py'
 
 serving-faults: $(ENV)
 	$(BIN)/python benchmarks/serving_faults.py $(ROOT)/serving

@@ -44,7 +44,10 @@ def main() -> None:
         (path,) = options.data.glob(f"*/{corpus}/test.jsonl.gz")
         first, *others = (tally(segmenter, path, options.task, text) for text in texts)
         f1[corpus] = [counted.scores()["f1"] for counted in (first, *others)]
-        more = [first.scores().get(k, np.nan) for k in ("f1_low", "f1_high", "even_f1", "calibration_error")]
+        more = [
+            first.scores().get(k, np.nan)
+            for k in ("f1_low", "f1_high", "even_f1", "calibration_error")
+        ]
         print(corpus, *np.round(f1[corpus], 3), "|", *np.round(more, 3), flush=True)
         if isinstance(first, StoryTally):
             confidences += first.confidences

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import apache_beam as beam
 import numpy as np
-from apache_beam.options.pipeline_options import PipelineOptions
+
+from storyseam.beam_options import is_dask, pipeline_options
+from storyseam.errors import InputError
 
 #: Beam's command-line options. They say where a stage runs, so they are no part of its cache key.
 BeamOptions = Sequence[str]
@@ -17,9 +18,13 @@ BeamOptions = Sequence[str]
 
 @contextmanager
 def pipeline(options: BeamOptions) -> Iterator[beam.Pipeline]:
-    logging.getLogger("apache_beam").setLevel(logging.ERROR)
-    # DirectRunner would download Prism. Of two --runner options, the later one counts.
-    with beam.Pipeline(options=PipelineOptions(["--runner=FnApiRunner", *options])) as running:
+    parsed = pipeline_options(options)
+    if is_dask(parsed):
+        raise InputError(
+            "DaskRunner gives wrong results for a graph with several outputs, as these stages "
+            "have. Use it for storyseam batch only."
+        )
+    with beam.Pipeline(options=parsed) as running:
         yield running
 
 

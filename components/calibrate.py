@@ -104,7 +104,8 @@ def _topic_decoder(corpora: Corpora, topics: Topics, decoding: Decoding) -> tupl
     def scored(scale: float, adaptation: float) -> tuple[float, Settings]:
         decoder = common | {"scale": scale, "adaptation": adaptation}
         return _mean_f1(
-            corpora, lambda one: one.matches(decode_topic_scores(one.values, one.sentences, decoder))
+            corpora,
+            lambda one: one.matches(decode_topic_scores(one.values, one.sentences, decoder)),
         ), decoder
 
     choices = starmap(scored, product(decoding.scales, decoding.adaptations))
@@ -151,7 +152,9 @@ def _fit_durations(transcripts: Iterable[_Scored]) -> Durations:
 
 
 def _fit_calibration(corpora: Corpora, decoder: GapDecoder) -> list[float]:
-    features, right, weights = [], [], []
+    features = []
+    right: list[bool] = []
+    weights: list[float] = []
     for scored in corpora.values():
         before = len(right)
         for one in scored:

@@ -15,10 +15,11 @@ from storyseam.serving.saved_model_scorer import SavedModelScorer
 
 
 def evaluate(
-    output: Evaluation, held_out: Programmes, task: Task, model: str, contents: str
+    output: Evaluation, held_out: Programmes, task: Task, location: str, contents: str
 ) -> None:
-    """``model`` is a bundled name or a SavedModel's folder; ``contents`` identifies its bytes."""
-    scorer = bundled_scorer(model, task) if model in bundled.NAMES else SavedModelScorer(model)
+    """``location`` is a bundled name or a SavedModel's folder; ``contents`` is its key."""
+    is_bundled = location in bundled.NAMES
+    scorer = bundled_scorer(location, task) if is_bundled else SavedModelScorer(location)
     segmenter = Segmenter(lambda: {task: scorer}, fast_scorer)
     scores = {}
     for split in HELD_OUT:

@@ -30,8 +30,8 @@ class Passage:
     def split(self, starts: Sequence[int] | NDArray) -> Iterator["Passage"]:
         """The parts between ``starts``, which lie after the first sentence."""
         offsets = np.concatenate([[0], np.cumsum(self.sizes)])
+        rows: list[NDArray] = [self.sizes, self.words, self.labels, self.voices, self.evidence]
         for first, end in pairwise([0, *starts, len(self)]):
-            rows = (self.sizes, self.words, self.labels, self.voices, self.evidence)
             yield Passage(self.ids[offsets[first] : offsets[end]], *(r[first:end] for r in rows))
 
     def windows(self, tokens: int, random: np.random.Generator) -> Iterator["Passage"]:

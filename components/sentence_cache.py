@@ -44,6 +44,7 @@ def without_encoder(model: keras.Model, examples: Examples, batches: Batches) ->
         return batch | {_VECTORS: tf.cast(found, tf.float32)}
 
     batches.extend = extend
+    encoder.output.name = _VECTORS  # Keras warns when an input's key and name differ.
     return keras.Model(model.input | {_VECTORS: encoder.output}, model.output)
 
 

@@ -45,7 +45,7 @@ class Settings(ModelSettings):
     )
     initializer: Literal["quick", "uniform"] = Field(
         "quick",
-        description="quick: what learns fastest. uniform: the paper's -0.1 to 0.1, with zero biases.",
+        description="quick: what learns fastest. uniform: the paper's -0.1 to 0.1, biases 0.",
     )
 
     @classmethod

@@ -135,9 +135,9 @@ def parse_config(tree: Tree, source: str) -> Config:
         raise InputError(f"{source}: model.name is {name}, but {task} has {', '.join(classes)}.")
 
     defaults = {"name": name} | classes[name].recipe(task)
-    if inherited:
-        if inherited["name"] == name:
-            defaults = _merged(defaults, _FINE_TUNING | {"name": f"{name}-tuned"})
+    if inherited.get("name") == name:
+        defaults = _merged(defaults, _FINE_TUNING | {"name": f"{name}-tuned"})
+    if inherited and inherited.keys() <= classes[name].model_fields.keys():
         defaults = _merged(defaults, {"model": inherited | {"name": name}})
     tree = _merged(defaults, tree | {"model": model})
     settings = _validated(classes[name], tree["model"], source, ("model",))

@@ -202,9 +202,11 @@ class _Run:
         for version in releases.withdrawn():
             if releases.lineage(version).get("export") == exported.key:
                 return [f"it is version {version}, which was rolled back"]
+        print("gate: checking", file=sys.stderr)
         objections: list[str] = []
         if served is not None:
-            contents = releases.lineage(served).get("export", "")
+            # A version that was copied in has no key, so it is scored anew in each run.
+            contents = releases.lineage(served).get("export", self._name)
             try:
                 current = self._evaluate(trained, releases.folder(served), contents)
                 objections += gate.regressions(evaluation, current, config.gate.tolerance)

@@ -23,8 +23,8 @@ P = ParamSpec("P")
 ARTIFACT_FORMAT_VERSION = 1
 #: Written last, so a folder without it is no artifact.
 MANIFEST = "artifact.json"
-#: These parameters say where a stage runs and whom it reports to, not what it makes.
-_UNHASHED = ("output", "beam_options", "on_epoch")
+#: These parameters say where things lie or run, and whom a stage reports to, not what it makes.
+_UNHASHED = ("output", "location", "beam_options", "on_epoch")
 _LIBRARIES = ("apache-beam", "keras", "nltk", "scikit-learn", "tensorflow", "tensorflow-text")
 
 

@@ -112,7 +112,7 @@ class Tracker:
 
     @cached_property
     def _client(self) -> MlflowClient:
-        uri = self._server or f"sqlite:///{self._root}/mlflow.db"
+        uri = self._server or _sqlite_store(Path(self._root, "mlflow.db"))
         return MlflowClient(uri, uri)
 
     def _experiment_id(self, name: str) -> str:
@@ -183,6 +183,15 @@ class Tracker:
 
     def _deliver_end(self, event: dict[str, Any]) -> None:
         self._client.set_terminated(self._find_run(event), event["status"], event["time"])
+
+
+def _sqlite_store(path: Path) -> str:
+    """MLflow cannot open a store whose tables it was stopped from making, so make them aside."""
+    if not path.exists():
+        with TemporaryDirectory(prefix=".mlflow-", dir=path.parent) as folder:
+            MlflowClient(f"sqlite:///{folder}/new.db").search_experiments()
+            Path(folder, "new.db").rename(path)
+    return f"sqlite:///{path}"
 
 
 def _safe(key: str) -> str:

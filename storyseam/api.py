@@ -42,7 +42,7 @@ def load(model: PathLike = "fast") -> Segmenter:
     else:
         from storyseam.serving.saved_model_scorer import SavedModelScorer
 
-        loaded = map(SavedModelScorer, _saved_models(os.fspath(model)))
+        loaded = map(SavedModelScorer, saved_models(os.fspath(model)))
         scorers = {_task_of(scorer): scorer for scorer in loaded}
     return Segmenter(lambda: scorers, _fast)
 
@@ -110,7 +110,7 @@ def _task_of(scorer: Scorer) -> Task:
     return scorer.score(["."]).settings["task"]
 
 
-def _saved_models(path: str) -> list[str]:
+def saved_models(path: str) -> list[str]:
     """The newest version of each task that the path holds."""
     if "://" not in path and not Path(path).is_dir():
         raise ModelError(

@@ -62,8 +62,12 @@ def test_the_example_runs(folder, language, code):
 
 
 def test_the_readme_shows_what_the_command_prints():
-    command, shown = re.search(r"```console\n\$ (.*?)\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.S).groups()
-    printed = subprocess.check_output([sys.executable, "-m", *command.split()], cwd=REPOSITORY, text=True)
+    command, shown = re.search(
+        r"```console\n\$ (.*?)\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.S
+    ).groups()
+    printed = subprocess.check_output(
+        [sys.executable, "-m", *command.split()], cwd=REPOSITORY, text=True
+    )
     assert printed.strip() == shown.strip()
 
 

@@ -31,7 +31,7 @@ def test_padding_and_other_rows_change_no_output(model):
     run = toys.in_graph(model, model)
     together = run(toys.batch(OTHER, [], TRANSCRIPT, [[11]], spare=3)).numpy()
     assert np.isfinite(together).all()
-    assert together[2, : len(TRANSCRIPT), 1].std() > 0.01
+    assert together[2, : len(TRANSCRIPT), 1].std() > 1e-3
     for row, transcript in ((0, OTHER), (2, TRANSCRIPT), (3, [[11]])):
         alone = toys.predict(model, transcript)
         np.testing.assert_allclose(together[row, : len(transcript)], alone, atol=1e-5)

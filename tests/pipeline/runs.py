@@ -1,6 +1,8 @@
 """Small configs and corpora for the pipeline's tests."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 from storyseam.components.artifacts import Artifact
@@ -14,7 +16,8 @@ PAPER = {
     "task": "stories",
     "data": DATA,
     "model": {"name": "hierarchical_rnn", "topics": 8, "units": 16},
-    "training": {"epochs": 4, "learning_rate": 0.03, "batch_size": 2},
+    "examples": {"weights": {"corpus": 4}},
+    "training": {"epochs": 4, "learning_rate": 0.03, "batch_size": 1},
 }
 
 
@@ -28,6 +31,18 @@ def tree(root, base=PAPER, **changes):
 
 def run(root, base=PAPER, **changes):
     return run_pipeline(tree(root, base, **changes), "config.yaml")
+
+
+def start(root, **changes):
+    """The command, in a process of its own."""
+    config = root.parent / "config.yaml"
+    config.write_text(json.dumps(tree(root, **changes)))
+    command = [sys.executable, "-m", "storyseam", "run", config]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def read_until(process, words):
+    assert any(words in line for line in process.stdout), f"it ended before saying {words!r}"
 
 
 def ran(report):

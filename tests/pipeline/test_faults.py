@@ -1,6 +1,5 @@
 """Kill a run, run two at once, and take MLflow away."""
 
-import json
 import signal
 import socket
 import subprocess
@@ -12,17 +11,7 @@ from mlflow import MlflowClient
 
 from storyseam.components.artifacts import Weights
 from tests.pipeline import runs
-
-
-def start(root, **changes):
-    config = root.parent / "config.yaml"
-    config.write_text(json.dumps(runs.tree(root, **changes)))
-    command = [sys.executable, "-m", "storyseam", "run", config]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-
-
-def read_until(process, words):
-    assert any(words in line for line in process.stdout), f"it ended before saying {words!r}"
+from tests.pipeline.runs import read_until, start
 
 
 def test_a_waiting_run_takes_over_from_a_killed_one(root):

@@ -22,6 +22,7 @@ from storyseam.components.shuffling import fill_programmes
 from storyseam.components.sources import find_sources
 from storyseam.components.topics import topics
 from storyseam.errors import InputError
+from storyseam.formats.corpus import from_record
 from storyseam.text import TextPreparation, Tokenizer
 from tests.formats.samples import vtt
 from tests.pipeline import runs
@@ -71,7 +72,7 @@ def test_every_kind_of_file_gives_its_transcripts(tmp_path):
     found = {r["id"]: r for r in kept(ingested(tmp_path, train=[f"{tmp_path}/*.*"], max_rejects=0))}
     for record in (first, second, third):
         assert found[record["id"]]["sentences"] == record["sentences"]
-    assert [sentence["story"] for sentence in found["d"]["sentences"]] == [0, 1]
+    assert from_record(found["d"]).story_starts() == [1]
     assert found["d"]["titles"] == ["Floods", "Sport"]
 
 

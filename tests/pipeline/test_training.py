@@ -108,7 +108,8 @@ def test_a_sweep_of_the_speaker_model_nests_its_runs_and_serves_the_best(tmp_pat
         "task": "speakers",
         "data": runs.DATA,
         "model": {"name": "context_rnn", "units": 8, "context": 1},
-        "training": {"epochs": 3, "batch_size": 1},
+        "examples": {"window_tokens": 128, "weights": {"corpus": 3}},
+        "training": {"epochs": 3, "batch_size": 4},
         "sweep": {"training.learning_rate": [1e-7, 0.02]},
     }
     report = runs.run(tmp_path, base)

@@ -1,0 +1,13 @@
+"""Segment an archive on Beam. docs/batch.md describes what it writes.
+
+A first job *surveys* the files: it cuts them into *pieces* and hashes those. Pieces that no earlier
+run has finished are packed into *parts*, and a second job turns each part into a file of results.
+
+This lies outside ``pipelines`` and ``components``, which import TensorFlow: workers that run
+``fast`` need only the plain install and Beam.
+"""
+
+import logging
+
+# On import, Beam warns the root logger that it lacks BigQuery.
+logging.getLogger().addFilter(lambda record: "apitools not found" not in str(record.msg))

@@ -1,0 +1,64 @@
+"""All that decides a result, other than the input."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Self
+
+from storyseam import api, bundled
+from storyseam.batch import storage
+from storyseam.errors import ModelError
+from storyseam.scoring import TASKS
+from storyseam.segmenter import Segmenter
+
+
+@dataclass(frozen=True)
+class Settings:
+    #: A hash of the model's files and of storyseam's version.
+    model_digest: str
+    turns: bool
+    format: str
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    digest: str
+
+    @classmethod
+    def find(cls, name: str) -> Self:
+        name = name if name in bundled.NAMES else storage.absolute(name)
+        model = cls(name, _digest(name))
+        load(model)  # A broken model shows before any result is withdrawn.
+        return model
+
+
+@lru_cache(maxsize=1)
+def load(model: Model) -> Segmenter:
+    """Once in a process, whatever number of jobs it works for."""
+    segmenter = api.load(model.name)
+    if _digest(model.name) != model.digest:
+        raise ModelError(
+            f"{model.name}: a worker has another version of this model, or of storyseam, than the "
+            "batch began with. Make them the same, and run again."
+        )
+    return segmenter
+
+
+def _digest(name: str) -> str:
+    # Any model may leave a task to fast.
+    bundle = name if name in bundled.NAMES else "fast"
+    folders = [str(bundled.VECTORS), *(str(bundled.folder(bundle, task)) for task in TASKS)]
+    if name not in bundled.NAMES:
+        folders += api.saved_models(name)
+    digest = hashlib.sha256(version("storyseam").encode())
+    for folder in folders:
+        for path in sorted(storage.match(folder)):
+            # Results name an export's version, which is its folder's name.
+            digest.update(repr((Path(folder).name, path.removeprefix(folder))).encode())
+            with storage.open_file(path) as file:
+                while block := file.read(1 << 20):
+                    digest.update(block)
+    return digest.hexdigest()[:32]
