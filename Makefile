@@ -4,8 +4,10 @@ BIN := .venv/bin
 ENV := .venv/.installed
 # The run that `mlflow`, `serve` and the checks look at.
 ROOT ?= runs/demo
+# The corpora that the benchmarks read.
+DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults dask scale lock
 
 install: $(ENV)
 
@@ -46,6 +48,12 @@ pipeline-faults: $(ENV)
 
 serving-faults: $(ENV)
 	$(BIN)/python benchmarks/serving_faults.py $(ROOT)/serving
+
+dask: $(ENV)
+	$(BIN)/python examples/dask_cluster.py
+
+scale: $(ENV)
+	$(BIN)/python benchmarks/scale.py $(DATA)
 
 lock: $(ENV)
 	$(BIN)/uv pip compile --quiet setup.py --extra pipeline --extra dev --python-version 3.11 \

@@ -9,5 +9,6 @@ This lies outside ``pipelines`` and ``components``, which import TensorFlow: wor
 
 import logging
 
-# On import, Beam warns the root logger that it lacks BigQuery.
-logging.getLogger().addFilter(lambda record: "apitools not found" not in str(record.msg))
+# Beam warns the root logger that it lacks BigQuery, and that it cannot measure a model's memory.
+_NOISE = ("apitools not found", "Resource module is not available")
+logging.getLogger().addFilter(lambda record: not any(n in str(record.msg) for n in _NOISE))

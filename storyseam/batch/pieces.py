@@ -80,7 +80,9 @@ def survey(source: str) -> Iterator[Piece]:
         yield Piece(source, line, offset, 0, "", _fault(error, line))
 
 
-def read(pieces: Sequence[Piece], changed: set[str]) -> Iterator[Found | Reject]:
+def read(
+    pieces: Sequence[Piece], input_format: str | None, changed: set[str]
+) -> Iterator[Found | Reject]:
     """The pieces are of one file, in order. It joins ``changed`` if it is not as surveyed."""
     source = pieces[0].source
     with ExitStack() as stack:
@@ -94,13 +96,13 @@ def read(pieces: Sequence[Piece], changed: set[str]) -> Iterator[Found | Reject]
                 if piece.line is None:
                     with storage.open_file(source) as file:
                         digest.update(data := file.read(MAX_BYTES + 1))
-                    yield from _parse(source, None, data)
+                    yield from _parse(source, None, data, input_format)
                 else:
                     corpus_file = corpus_file or stack.enter_context(_unpacked(source))
                     corpus_file.seek(piece.offset)
                     for line, data in zip(count(piece.line), _lines(corpus_file, piece.size)):
                         digest.update(data)
-                        yield from _parse(source, line, data)
+                        yield from _parse(source, line, data, input_format)
             except _READ_ERRORS as error:
                 yield Reject(source, piece.line, _fault(error, piece.line))
             if digest.hexdigest() != piece.digest:
@@ -111,10 +113,12 @@ def _whole(source: str, data: bytes) -> Piece:
     return Piece(source, None, 0, len(data), hashlib.sha256(data).hexdigest())
 
 
-def _parse(source: str, line: int | None, data: bytes) -> Iterator[Found | Reject]:
+def _parse(
+    source: str, line: int | None, data: bytes, input_format: str | None
+) -> Iterator[Found | Reject]:
     try:
         if line is None:
-            transcripts = formats.parse(data, source)
+            transcripts = formats.parse(data, source, input_format)
         else:
             transcripts = _records(data) if data.strip() else []
     except Exception as error:

@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from operator import attrgetter
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
@@ -38,8 +39,9 @@ def run_batch(
     patterns: Sequence[str],
     output: str,
     model_name: str,
-    turns: bool,
     format_name: str,
+    input_format: str | None,
+    segment_options: dict[str, Any],
     beam_flags: Sequence[str],
 ) -> Summary:
     options = batch_options(beam_flags)
@@ -49,7 +51,7 @@ def run_batch(
         sources = _find_sources(patterns, folder)
         model = Model.find(model_name)
         with folder.claimed():
-            settings = Settings(model.digest, turns, format_name)
+            settings = Settings(model.digest, format_name, input_format, segment_options)
             return _Batch(folder, model, settings, options, beam_flags).update(sources)
     except OSError as error:
         raise StoryseamError(

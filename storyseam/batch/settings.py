@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from storyseam import api, bundled
 from storyseam.batch import storage
@@ -18,8 +18,10 @@ from storyseam.segmenter import Segmenter
 class Settings:
     #: A hash of the model's files and of storyseam's version.
     model_digest: str
-    turns: bool
     format: str
+    input_format: str | None
+    #: The keyword arguments of ``Segmenter.segment``.
+    options: dict[str, Any]
 
 
 @dataclass(frozen=True)

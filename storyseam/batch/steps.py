@@ -83,12 +83,12 @@ class SegmentParts(ModelHandler):
         def encoded_results() -> Iterator[Any]:
             nonlocal results
             for _, of_a_file in groupby(part, lambda piece: piece.source):
-                for item in pieces.read(list(of_a_file), changed):
+                for item in pieces.read(list(of_a_file), settings.input_format, changed):
                     if isinstance(item, Reject):
                         rejects.append(item)
                         continue
                     try:
-                        encoded = form.encode(_record(item, segmenter, settings.turns))
+                        encoded = form.encode(_record(item, segmenter, settings.options))
                     except ModelError:
                         raise
                     except Exception as error:
@@ -112,8 +112,8 @@ class SegmentParts(ModelHandler):
         folder.write_receipt(name, receipt)
 
 
-def _record(found: Found, segmenter: Segmenter, turns: bool) -> dict[str, Any]:
-    result = segmenter.segment(found.transcript, turns=turns)
+def _record(found: Found, segmenter: Segmenter, options: dict[str, Any]) -> dict[str, Any]:
+    result = segmenter.segment(found.transcript, **options)
     return result.to_dict() | {
         "id": _unicode(result.id),
         "source": _unicode(found.source),

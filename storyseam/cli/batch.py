@@ -1,8 +1,12 @@
 """``storyseam batch``"""
 
+from dataclasses import asdict
+
 import click
 
-from storyseam.cli.options import DEFAULT_MODEL
+from storyseam import formats
+from storyseam.cli.options import DEFAULT_MODEL, limit_options
+from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
 from storyseam.writers.plain import printable
 
@@ -25,8 +29,20 @@ from storyseam.writers.plain import printable
     show_default=True,
     help="How to store the results.",
 )
+@click.option(
+    "--input-format",
+    type=click.Choice(formats.INPUT_FORMATS),
+    help="How to read the files, other than corpora (default: by their content).",
+)
+@limit_options
 def command(
-    arguments: tuple[str, ...], output: str, model: str, no_turns: bool, format_name: str
+    arguments: tuple[str, ...],
+    output: str,
+    model: str,
+    no_turns: bool,
+    format_name: str,
+    input_format: str | None,
+    limits: Limits,
 ) -> None:
     """Segment a whole archive, on Apache Beam.
 
@@ -49,7 +65,8 @@ def command(
     from storyseam.batch.run import run_batch
 
     flags = arguments[len(patterns) :]
-    summary = run_batch(patterns, output, model, not no_turns, format_name, flags)
+    options = asdict(limits) | {"turns": not no_turns}
+    summary = run_batch(patterns, output, model, format_name, input_format, options, flags)
     rejects = f"{output.rstrip('/')}/rejects.jsonl"
     if not summary.results:
         raise InputError(f"No input could be segmented. The reasons are in {rejects}.")

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import logging
 import re
 import sys
 import zlib
@@ -18,6 +19,9 @@ MAX_BYTES = 256 * 2**20
 _SAMPLE = 4096
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*+m")
+
+# It warns of a binary file, which gets a message of ours.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def load(path: str) -> bytes:
