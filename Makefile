@@ -7,7 +7,7 @@ ROOT ?= runs/demo
 # The corpora that the benchmarks read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults dask scale lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults dask scale bench lock
 
 install: $(ENV)
 
@@ -53,7 +53,16 @@ dask: $(ENV)
 	$(BIN)/python examples/dask_cluster.py
 
 scale: $(ENV)
-	$(BIN)/python benchmarks/scale.py $(DATA)
+	$(BIN)/python -m benchmarks.scale $(DATA)
+
+# The peers have an environment of their own.
+.peers/.installed: benchmarks/speed/peers.txt
+	$(PYTHON) -m venv .peers
+	.peers/bin/python -m pip install --quiet -r $<
+	touch $@
+
+bench: $(ENV) .peers/.installed
+	$(BIN)/python -m benchmarks.speed $(DATA)
 
 lock: $(ENV)
 	$(BIN)/uv pip compile --quiet setup.py --extra pipeline --extra dev --python-version 3.11 \

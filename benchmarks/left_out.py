@@ -17,7 +17,7 @@ def main() -> None:
     options = parser.parse_args()
     for corpus in options.corpora:
         # One network, where a bundled model may average several, takes a fraction of the time.
-        tree = read_tree(options.config, ["model.members=1", "bundle=null"])
+        tree = read_tree(options.config, ["model.members=1"])
         (left_out,) = (path for path in tree["data"]["train"] if Path(path).parent.name == corpus)
         data = {
             split: [path for path in paths if Path(path).parent.name != corpus]
@@ -26,7 +26,8 @@ def main() -> None:
         data["test"] = [str(Path(left_out).with_name("test.jsonl.gz"))]
         tree["examples"]["weights"].pop(corpus, None)
         root = f"{tree['root']}-without-{corpus.strip('_*')}"
-        report = run_pipeline(tree | {"root": root, "data": data}, options.config)
+        changes = {"root": root, "data": data, "bundle": f"{root}/bundled"}
+        report = run_pipeline(tree | changes, options.config)
         for name, scores in report["scores"]["test"].items():
             print(name, *(f"{scores[key]:.3f}" for key in ("f1", "f1_low", "f1_high")), flush=True)
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from storyseam.components import files
 from storyseam.formats.corpus import from_record
+from storyseam.metrics import Counts
 from storyseam.text import TextPreparation
 from storyseam.transcript import Transcript
 
@@ -119,3 +120,19 @@ class Evaluation(Artifact):
     def scores(self) -> dict[str, dict[str, dict[str, float]]]:
         """Split -> corpus -> figures."""
         return files.read_json(self / "scores.json")
+
+
+class Outcome(Artifact):
+    """A method's counts on each test programme, and a model's scores for one validation sample."""
+
+    def counts(self, measure: str = "boundaries") -> dict[str, list[Counts]]:
+        """By corpus, in the same order for every method."""
+        table = files.read_json(self / "counts.json")[measure]
+        return {corpus: [Counts(*row) for row in table[corpus]] for corpus in sorted(table)}
+
+    def sample(self) -> dict[str, NDArray]:
+        """``values``, the ``true`` and ``found`` starts and, if there are any, the ``topics``."""
+        return files.read_arrays(self / "sample.npz")
+
+    def sample_sentences(self) -> list[str]:
+        return files.read_json(self / "sample.json")

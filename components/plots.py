@@ -1,10 +1,11 @@
 """The pictures that a run logs, as PNG bytes."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from storyseam.metrics import reliability_bins
 from storyseam.scoring import Floats
@@ -32,6 +33,36 @@ def posteriors(values: Floats, true: Sequence[int], found: Sequence[int], name: 
     axes.set(xlabel="sentence", xlim=(-0.5, len(values) - 0.5))
     axes.set_title(ascii(name[:70])[1:-1], loc="left", parse_math=False)
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False, borderpad=0)
+    return _png(figure)
+
+
+def compared_posteriors(topics: NDArray, models: Mapping[str, Floats]) -> bytes:
+    """Figure 2 of Tsunoo et al.: each sentence's true topic, and each model's posteriors."""
+    panels = {"True topics": np.eye(next(iter(models.values())).shape[1])[topics], **models}
+    figure = Figure((9, 1.9 * len(panels)), layout="constrained")
+    for axes, (name, values) in zip(
+        figure.subplots(len(panels), sharex=True), panels.items(), strict=True
+    ):
+        shown = values[:_MOST_SENTENCES].T
+        axes.imshow(shown, "Greys", aspect="auto", interpolation="nearest", vmin=0, vmax=1)
+        axes.set_title(name, loc="left", fontsize=10)
+        axes.set_ylabel("topic")
+    axes.set_xlabel("sentence")
+    return _png(figure)
+
+
+def f1_by_context(curves: Mapping[str, Mapping[int, tuple[float, float, float]]]) -> bytes:
+    """Figure 3 of Meng et al. A point is an F1, and the ends of its interval."""
+    figure = Figure((6.5, 4), layout="constrained")
+    axes = figure.subplots()
+    for index, (name, points) in enumerate(curves.items()):
+        f1, low, high = np.transpose(list(points.values()))
+        places = np.arange(len(points)) + (index - 1) * 0.06
+        (line,) = axes.plot(places, f1, marker="os^"[index % 3], label=name)
+        axes.vlines(places, low, high, line.get_color(), alpha=0.35)
+        axes.set_xticks(range(len(points)), [*map(str, points)])
+    axes.set(xlabel="sentences of context on each side", ylabel="F1, with its 95% interval")
+    axes.legend(frameon=False, loc="lower right")
     return _png(figure)
 
 

@@ -7,6 +7,7 @@ from storyseam.components import bundles
 from storyseam.components.artifacts import (
     Corpus,
     Decoder,
+    Examples,
     Programmes,
     Topics,
     Vocabulary,
@@ -45,7 +46,10 @@ def read_corpus(runner: Runner, config: Config, sources: tuple[Source, ...]) -> 
     )
 
 
-def train_model(runner: Runner, config: Config, corpus: Corpus, on_epoch: OnEpoch) -> Trained:
+def prepare(
+    runner: Runner, config: Config, corpus: Corpus
+) -> tuple[Programmes, Vocabulary, Topics | None, Examples]:
+    """The Beam stages that follow ``ingest``."""
     task, model, seed, beam = config.task, config.model, config.seed, config.beam
     length = config.examples.programme_words or average_programme_words(
         corpus.statistics()["train"]
@@ -59,7 +63,12 @@ def train_model(runner: Runner, config: Config, corpus: Corpus, on_epoch: OnEpoc
         count, sample = model.model_dump()["topics"], config.text.cluster_sample
         clusters = runner.run(topics, corpus, words, count, sample, seed, beam)
     records = runner.run(examples, corpus, held_out, words, clusters, task, mixing, seed, beam)
+    return held_out, words, clusters, records
 
+
+def train_model(runner: Runner, config: Config, corpus: Corpus, on_epoch: OnEpoch) -> Trained:
+    task, model, seed = config.task, config.model, config.seed
+    held_out, words, clusters, records = prepare(runner, config, corpus)
     start = None
     if name := config.start_from:
         start = runner.run(

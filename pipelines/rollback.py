@@ -1,13 +1,13 @@
 """Undo a push, in the serving folder and in MLflow."""
 
 from storyseam.components.releases import Releases
-from storyseam.pipelines.runner import exclusive
+from storyseam.pipelines.runner import working_in
 from storyseam.pipelines.tracking import Tracker
 
 
 def roll_back(releases: Releases) -> tuple[int, int]:
     """Returns the withdrawn version, and the one that is served in its place."""
-    with exclusive(releases.root):
+    with working_in(releases.root):
         withdrawn, served = releases.roll_back()
         if lineage := releases.lineage(served):
             tracker = Tracker(releases.root, lineage["config"]["experiment"])

@@ -1,14 +1,7 @@
 """One pipeline run: train (or sweep), export, score, gate and push, all recorded in MLflow."""
 
 import sys
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import UTC, datetime
-from itertools import product
 from typing import Any
-
-import tensorflow as tf
 
 from storyseam import bundled
 from storyseam.components import bundles, files, gate
@@ -17,11 +10,12 @@ from storyseam.components.evaluate import evaluate
 from storyseam.components.export import export, served_settings
 from storyseam.components.releases import Releases
 from storyseam.components.sources import find_sources, fingerprint
-from storyseam.errors import ModelError, StoryseamError
-from storyseam.pipelines.config import Config, Tree, flattened, parse_config, with_value
-from storyseam.pipelines.graph import Trained, read_corpus, train_model
-from storyseam.pipelines.runner import Runner, exclusive
+from storyseam.errors import ModelError
+from storyseam.pipelines.config import Config, Tree, flattened, parse_config
+from storyseam.pipelines.graph import Trained, read_corpus
+from storyseam.pipelines.runner import Runner, working_in
 from storyseam.pipelines.tracking import Tracker
+from storyseam.pipelines.trials import Trainer, Trial, new_run_name, trials_of
 
 REPORT_FORMAT_VERSION = 1
 _LOGGED_SCORES = ("f1", "precision", "recall", "accuracy", "pk", "window_diff", "calibration_error")
@@ -32,42 +26,29 @@ Report = dict[str, Any]
 def run_pipeline(tree: Tree, source: str) -> Report:
     """Returns the report that is also stored as ``<root>/runs/<run>.json``."""
     config = parse_config(tree, source)
-    trials = [(choice, parse_config(trial, source)) for choice, trial in _sweep(tree, config)]
-    try:
-        with exclusive(config.root):
-            return _Run(config).execute(trials)
-    except (OSError, tf.errors.ResourceExhaustedError, tf.errors.PermissionDeniedError) as error:
-        cause = " ".join(str(error).split())[-300:]
-        raise StoryseamError(
-            f"{config.root}: the run stopped ({cause}). Mend that and run again: it will resume."
-        ) from error
-
-
-def _sweep(tree: Tree, config: Config) -> Iterator[tuple[dict[str, Any], Tree]]:
-    for values in product(*config.sweep.values()):
-        choice, trial = dict(zip(config.sweep, values, strict=True)), tree
-        for key, value in choice.items():
-            trial = with_value(trial, key, value)
-        yield choice, trial
+    trials = trials_of(tree, source)
+    with working_in(config.root):
+        return _Run(config).execute(trials)
 
 
 class _Run:
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}"
+        self._name = new_run_name()
         self._model = f"{config.name}-{config.task}"
         self._runner = Runner(config.root)
         self._tracker = Tracker(config.root, config.experiment)
         self._releases = Releases(config.root, config.task)
 
-    def execute(self, trials: list[tuple[dict[str, Any], Config]]) -> Report:
+    def execute(self, trials: list[Trial]) -> Report:
         config, tracker = self._config, self._tracker
         sources = find_sources(config.data)
-        with self._tracked(self._name, config.name, config, parent=None):
+        trainer = Trainer(self._runner, tracker)
+        with trainer.tracked(self._name, config.name, config, parent=None):
             tracker.tags(self._name, {"data_fingerprint": fingerprint(sources)})
             corpus = read_corpus(self._runner, config, sources)
             drift = self._check_data(corpus)
-            trained = self._best_of(trials, corpus)
+            trained = trainer.best_of(self._name, trials, corpus)
             exported = self._runner.run(
                 export,
                 trained.weights,
@@ -101,16 +82,6 @@ class _Run:
             tracker.artifact(self._name, path)
         return report
 
-    @contextmanager
-    def _tracked(self, run: str, title: str, config: Config, parent: str | None) -> Iterator[None]:
-        self._tracker.start(run, title, dict(flattened(config.model_dump(mode="json"))), parent)
-        status = "FAILED"
-        try:
-            yield
-            status = "FINISHED"
-        finally:
-            self._tracker.end(run, status)
-
     def _check_data(self, corpus: Corpus) -> list[str]:
         statistics = corpus.statistics()
         if notes := sum(1 for _ in files.gfile.GFile(corpus / "rejects.jsonl")):
@@ -128,37 +99,6 @@ class _Run:
         if drift:
             self._tracker.tags(self._name, {"drift": "; ".join(drift)})
         return drift
-
-    def _best_of(self, trials: list[tuple[dict[str, Any], Config]], corpus: Corpus) -> Trained:
-        if not self._config.sweep:
-            return self._train(self._name, self._config, corpus)
-        results = []
-        for index, (choice, config) in enumerate(trials):
-            run = f"{self._name}-{index}"
-            title = " ".join(f"{key}={value}" for key, value in choice.items())
-            print(f"trial {index + 1}/{len(trials)}: {title}", file=sys.stderr)
-            with self._tracked(run, title, config, parent=self._name):
-                results.append((self._train(run, config, corpus), title))
-            print(f"  validation F1 {results[-1][0].decoder.validation_f1():.3f}", file=sys.stderr)
-        best, title = max(results, key=lambda result: result[0].decoder.validation_f1())
-        self._tracker.tags(self._name, {"best_trial": title})
-        return best
-
-    def _train(self, run: str, config: Config, corpus: Corpus) -> Trained:
-        logged = set()
-
-        def log_epoch(figures: dict[str, float]) -> None:
-            if (epoch := int(figures["epoch"])) not in logged:
-                logged.add(epoch)
-                self._tracker.metrics(
-                    run, {k: v for k, v in figures.items() if k != "epoch"}, epoch
-                )
-
-        trained = train_model(self._runner, config, corpus, log_epoch)
-        for figures in trained.weights.history():  # The epochs of a reused or resumed training.
-            log_epoch(figures)
-        self._tracker.metrics(run, {"validation_f1": trained.decoder.validation_f1()})
-        return trained
 
     def _evaluate(self, trained: Trained, model: str, contents: str) -> Evaluation:
         return self._runner.run(evaluate, trained.held_out, self._config.task, model, contents)

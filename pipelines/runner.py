@@ -10,12 +10,14 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+import tensorflow as tf
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from storyseam.components import files
 from storyseam.components.artifacts import Artifact
 from storyseam.components.code_hash import code_hash
+from storyseam.errors import StoryseamError
 
 A = TypeVar("A", bound=Artifact)
 P = ParamSpec("P")
@@ -56,7 +58,20 @@ class Runner:
 
 
 @contextmanager
-def exclusive(root: str) -> Iterator[None]:
+def working_in(root: str) -> Iterator[None]:
+    """Have the root to oneself, and report its storage's faults as the user's to mend."""
+    try:
+        with _exclusive(root):
+            yield
+    except (OSError, tf.errors.ResourceExhaustedError, tf.errors.PermissionDeniedError) as error:
+        cause = " ".join(str(error).split())[-300:]
+        raise StoryseamError(
+            f"{root}: the run stopped ({cause}). Mend that and run again: it will resume."
+        ) from error
+
+
+@contextmanager
+def _exclusive(root: str) -> Iterator[None]:
     """Wait for any other run on a local root. The system frees the lock if its holder dies."""
     files.gfile.makedirs(root)
     if "://" in root:

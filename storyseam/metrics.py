@@ -1,7 +1,7 @@
 """Measures of a segmentation. Boundary lists ascend, and leave out a transcript's two ends."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,6 +80,26 @@ def f1_interval(counts: Sequence[Counts]) -> tuple[float, float]:
     samples = (generator.choice(table, len(table)) for _ in range(BOOTSTRAP_SAMPLES))
     low, high = np.quantile([Counts(*sample.sum(axis=0)).f1 for sample in samples], [0.025, 0.975])
     return float(low), float(high)
+
+
+def paired_bootstrap(first: Sequence[Counts], second: Sequence[Counts]) -> tuple[float, float]:
+    """How far the first pooled F1 is above the second, and the two-sided p of no difference.
+
+    Both have one ``Counts`` for each of the same transcripts, which are resampled together.
+    """
+    pairs = np.array([(astuple(a), astuple(b)) for a, b in zip(first, second, strict=True)])
+
+    def difference(sample: NDArray) -> float:
+        ours, theirs = sample.sum(axis=0).tolist()
+        return Counts(*ours).f1 - Counts(*theirs).f1
+
+    generator = np.random.default_rng(0)
+    samples = np.array(
+        [difference(generator.choice(pairs, len(pairs))) for _ in range(BOOTSTRAP_SAMPLES)]
+    )
+    p = 2 * min(np.mean(samples <= 0), np.mean(samples >= 0))
+    # Resampling n transcripts cannot show more than that all n agree.
+    return difference(pairs), float(np.clip(p, 0.5 ** (len(pairs) - 1), 1))
 
 
 def pk(reference: Sequence[int], predicted: Sequence[int], length: int) -> float:

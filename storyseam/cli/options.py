@@ -155,3 +155,11 @@ limit_options = _grouped(
         help="Higher finds more stories, lower finds fewer.",
     ),
 )
+
+set_option = click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Override a key of the config; the value is YAML. May be repeated.",
+)

@@ -2,6 +2,7 @@
 
 import click
 
+from storyseam.cli.options import set_option
 from storyseam.cli.score_table import score_table
 from storyseam.writers.plain import printable
 
@@ -11,13 +12,7 @@ NOT_PUSHED = 3
 
 @click.command("run")
 @click.argument("config", type=click.Path(dir_okay=False))
-@click.option(
-    "--set",
-    "assignments",
-    multiple=True,
-    metavar="KEY=VALUE",
-    help="Override a key of the config; the value is YAML. May be repeated.",
-)
+@set_option
 def command(config: str, assignments: tuple[str, ...]) -> None:
     """Prepare the data, train, score, and push the model if it passes the gate.
 

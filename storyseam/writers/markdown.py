@@ -15,21 +15,21 @@ _LIST_OR_RULE = re.compile(r"^(?=[-+])|^\d+(?=[.)](?: |$))")
 
 def render(result: Result) -> str:
     paragraphs = paragraph_starts(result)
-    parts = [f"# {_escaped(result.id)}"]
+    parts = [f"# {escaped(result.id)}"]
     for story in result.stories:
         time = "" if story.start is None else f"{clock(story.start)} "
-        parts.append(f"\n\n## {time}{_escaped(story.title)}")
+        parts.append(f"\n\n## {time}{escaped(story.title)}")
         for index in range(story.first_sentence, story.last_sentence + 1):
             paragraph = paragraphs.get(index)
             if paragraph is None:
                 lead = " "
             elif paragraph.speaker and (paragraph.new_turn or index == story.first_sentence):
-                lead = f"\n\n**{_escaped(paragraph.speaker)}:** "
+                lead = f"\n\n**{escaped(paragraph.speaker)}:** "
             else:
                 lead = f"\n\n{TURN_MARK} " if paragraph.new_turn else "\n\n"
-            parts.append(lead + _escaped(result.sentences[index].text))
+            parts.append(lead + escaped(result.sentences[index].text))
     return "".join(parts) + "\n"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _LIST_OR_RULE.sub(r"\g<0>\\", _INLINE_MARKUP.sub(r"\\\g<0>", one_line(text)))

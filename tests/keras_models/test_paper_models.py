@@ -13,6 +13,7 @@ MODELS = {
         "hierarchical_rnn",
         {"units": 8, "word_layer": "lstm", "pooling": "attention", "sentence_layer": "birnn"},
     ),
+    "dnn-hmm": ("dnn_hmm", {"units": 8, "context": 4}),
     "static": ("context_rnn", {"units": 8, "context": 2}),
     "dynamic": ("context_rnn", {"units": 8, "context": 1, "attention": "dynamic"}),
     "flat": ("flat_rnn", {"units": 8, "context": 1}),

@@ -110,3 +110,13 @@ def test_interval_matches_the_binomial_one():
     margin = 1.96 * (0.25 / 400) ** 0.5
     assert (low, high) == pytest.approx((0.5 - margin, 0.5 + margin), abs=0.008)
     assert metrics.f1_interval([Counts(1, 1, 1)]) == (0.5, 0.5)
+
+
+def test_pairing_finds_a_small_steady_gain_that_the_intervals_hide():
+    worse = [Counts(hits, 20 - hits, 20 - hits) for hits in range(19)]
+    better = [Counts(c.hits + 1, c.false_alarms - 1, c.misses - 1) for c in worse]
+    assert metrics.f1_interval(better)[0] < metrics.f1_interval(worse)[1]
+    assert metrics.paired_bootstrap(better, worse) == pytest.approx((0.05, 0), abs=1e-4)
+    assert metrics.paired_bootstrap(worse, better)[0] == pytest.approx(-0.05)
+    assert metrics.paired_bootstrap(worse, worse[::-1])[1] > 0.9
+    assert metrics.paired_bootstrap(better[:2], worse[:2])[1] == 0.5

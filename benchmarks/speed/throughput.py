@@ -1,0 +1,76 @@
+"""Words a second from plain text to stories, and F1, beside the peers."""
+
+import json
+import statistics
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import storyseam
+from benchmarks.speed import segmenters
+from benchmarks.speed.common import Target
+from storyseam.decoding.cut import TOLERANCE_WORDS
+from storyseam.metrics import Counts, match_boundaries
+
+PEERS_PYTHON = ".peers/bin/python"
+#: A pass of under so many seconds is repeated, each time in a new process with empty caches.
+_SHORT, _REPEATS = 3, 5
+
+
+class Split:
+    def __init__(self, path: Path) -> None:
+        transcripts = storyseam.read_all(path)
+        self.texts = ["\n".join(s.text for s in each.sentences) for each in transcripts]
+        places = (np.cumsum([0, *(s.word_count for s in each.sentences)]) for each in transcripts)
+        self._true = [
+            at[t.story_starts()].tolist() for at, t in zip(places, transcripts, strict=True)
+        ]
+
+    def f1(self, answer: dict) -> float:
+        pairs = zip(self._true, answer["starts"], strict=True)
+        return sum((match_boundaries(*pair, TOLERANCE_WORDS) for pair in pairs), Counts()).f1
+
+
+def ask(name: str, texts: list[str], warm_up: str, setting: str | None) -> list[dict]:
+    request = {"name": name, "texts": texts, "warm_up": warm_up, "setting": setting}
+    command = [
+        PEERS_PYTHON if name in segmenters.PEERS else sys.executable,
+        "-P",
+        segmenters.__file__,
+    ]
+    done = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{name} failed:\n{done.stderr}")
+    return json.loads(done.stdout)
+
+
+def run(data: Path) -> Iterator[Target]:
+    corpus = data / "stories/bbc_global_news"
+    validation, test = (Split(corpus / f"{name}.jsonl.gz") for name in ("validation", "test"))
+    words, warm_up = sum(len(text.split()) for text in test.texts), validation.texts[0]
+    names = [*segmenters.PEERS, *segmenters.OURS]
+    settings = dict.fromkeys(segmenters.OURS, "default") | {
+        name: max(ask(name, validation.texts, warm_up, None), key=validation.f1)["setting"]
+        for name in segmenters.PEERS
+    }
+    rates = {}
+    print(f"{'':<26}{'words a second':>15}{'F1':>7}  setting")
+    for name in names:
+        passes = ask(name, test.texts, warm_up, settings[name])
+        while passes[0]["seconds"] < _SHORT and len(passes) < _REPEATS:
+            passes += ask(name, test.texts, warm_up, settings[name])
+        rates[name] = words / statistics.median(each["seconds"] for each in passes)
+        print(
+            f"{name:<26}{rates[name]:>15,.0f}{test.f1(passes[0]):>7.3f}  {settings[name]}",
+            flush=True,
+        )
+
+    fast, with_turns, accurate = (rates[name] for name in segmenters.OURS)
+    tiling, *_ = peers = [rates[name] for name in segmenters.PEERS]
+    minilm = max(rate for name, rate in rates.items() if "MiniLM" in name)
+    yield Target("fast without turns, over the quickest peer", fast / max(peers), least=1)
+    yield Target("fast with turns, over TextTiling", with_turns / tiling, least=30)
+    yield Target("accurate, over the quicker peer with MiniLM", accurate / minilm, least=1)
