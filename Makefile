@@ -21,7 +21,7 @@ demo: $(ENV)
 	$(BIN)/python examples/demo.py
 
 test: $(ENV)
-	$(BIN)/pytest -q
+	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup
 
 lint: $(ENV)
 	$(BIN)/ruff check .

@@ -12,3 +12,11 @@ def _own_caches_and_tracking(tmp_path_factory):
         patch.setenv("HF_HOME", os.environ.get("HF_HOME", f"{cache}/huggingface"))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture go to one process: a file's, and all the pipeline's."""
+    for item in items:
+        group = "pipeline" if "report" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group("batch" if "many" in item.fixturenames else group))

@@ -9,8 +9,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import storyseam
+from storyseam.cli import main
+from storyseam.components.artifacts import Weights
+from storyseam.pipelines.config import read_tree
+from storyseam.pipelines.run import run_pipeline
+from tests.pipeline import runs
 from tests.shared_data import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -59,6 +65,20 @@ def test_the_example_runs(folder, language, code):
         text=True,
     )
     assert ran.returncode == 0, ran.stderr
+
+
+def test_the_starter_config_fine_tunes_and_reports_before_and_after(folder, monkeypatch):
+    """After the examples, every stage of this run is reused."""
+    monkeypatch.chdir(folder)
+    CliRunner().invoke(main, ["init", "news"])
+    report = run_pipeline(read_tree("news/config.yaml", ["bundle=bundle"]), "config.yaml")
+    before, *after = runs.artifact(report, "train", Weights).history()
+    assert before["epoch"] == 0
+    assert min(figures["val_loss"] for figures in after) < before["val_loss"] < 0.3
+    for scores in (report["scores_before"], report["scores"]):
+        assert scores["test"]["sample"]["f1"] > 0.7
+    stored = {path.name for path in (folder / "bundle/fast-tuned/stories").iterdir()}
+    assert stored == {"model.json", "weights.npz", "graph.onnx"}
 
 
 def test_the_readme_shows_what_the_command_prints():

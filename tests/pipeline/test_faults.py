@@ -15,9 +15,9 @@ from tests.pipeline.runs import read_until, start
 
 
 def test_a_waiting_run_takes_over_from_a_killed_one(root):
-    changes = {"training__epochs": 30, "training__patience": 30, "gate__tolerance": 1}
+    changes = {"training__epochs": 7, "training__patience": 7, "gate__tolerance": 1}
     with start(root, **changes) as first:
-        read_until(first, "epoch 2/30")
+        read_until(first, "epoch 2/7")
         first.send_signal(signal.SIGSTOP)  # It holds the lock for as long as the test needs.
         try:
             second = start(root, **changes)
@@ -26,7 +26,7 @@ def test_a_waiting_run_takes_over_from_a_killed_one(root):
             first.kill()
     output, _ = second.communicate()
     assert "train: running\n  resuming after epoch" in output
-    assert "epoch 1/30" not in output
+    assert "epoch 1/7" not in output
     assert "Pushed version 2" in output
     # Nothing but the run's own lines: no framework's noise, and no traceback.
     assert not any(word in output for word in ("WARNING", "Warning", "INFO", "I0000", "Traceback"))

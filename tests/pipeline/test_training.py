@@ -27,7 +27,7 @@ def trained(report, folder, on_epoch=lambda _: None, **settings):
     output = Weights(str(folder))
     examples = runs.artifact(report, "examples", Examples)
     words = runs.artifact(report, "vocabulary", Vocabulary)
-    training = Training(**{"epochs": 3, "batch_size": 2, "learning_rate": 0.03} | settings)
+    training = Training(**{"epochs": 3, "batch_size": 8, "learning_rate": 0.03} | settings)
     train(output, examples, words, None, MODEL, training, 0, on_epoch)
     return output
 
@@ -125,15 +125,3 @@ def test_a_sweep_of_the_speaker_model_nests_its_runs_and_serves_the_best(tmp_pat
     assert ops_outside_stock_server(f"{tmp_path}/serving/speakers/1") == []
     result = storyseam.load(tmp_path / "serving").segment("Is it open? Yes, it is.")
     assert result.models == {"stories": "fast/1", "speakers": "context_rnn/1"}
-
-
-def test_fine_tuning_starts_from_the_bundled_model_and_reports_both(tmp_path):
-    base = {"task": "stories", "data": runs.DATA, "start_from": "fast", "training": {"epochs": 2}}
-    report = runs.run(tmp_path, base, bundle=str(tmp_path / "bundle"))
-    before, *after = runs.artifact(report, "train", Weights).history()
-    assert before["epoch"] == 0
-    assert min(figures["val_loss"] for figures in after) < before["val_loss"] < 0.3
-    assert report["scores_before"]["test"]["corpus"]["f1"] > 0.7
-    assert report["scores"]["test"]["corpus"]["f1"] > 0.7
-    stored = {path.name for path in (tmp_path / "bundle/fast-tuned/stories").iterdir()}
-    assert stored == {"model.json", "weights.npz", "graph.onnx"}
