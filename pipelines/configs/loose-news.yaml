@@ -17,8 +17,6 @@ data:
     - ../shared/data/stories/reuters*/validation.jsonl.gz
     - ../shared/data/stories/wikinews/validation.jsonl.gz
     - ../shared/data/stories/bbc_global_news/validation.jsonl.gz
-    # That split has 44 boundaries, too few to choose a decoder by. Nothing here trains on this one.
-    - ../shared/data/stories/bbc_global_news/train.jsonl.gz
   test:
     - ../shared/data/stories/abc_*/test.jsonl.gz
     - ../shared/data/stories/allsides_news/test.jsonl.gz
@@ -27,7 +25,9 @@ data:
     - ../shared/data/stories/reuters*/test.jsonl.gz
     - ../shared/data/stories/wikinews/test.jsonl.gz
     - ../shared/data/stories/bbc_global_news/test.jsonl.gz
-model: {name: hierarchical_rnn, topics: 150, units: 256, dropout: 0.2}
-examples: {shuffles: 2, story_sentences: 24}
+model: {name: hierarchical_rnn, topics: 150, units: 256, dropout: 0.1}
+examples: {shuffles: 3, story_sentences: 16}
 training: {epochs: 2}
-decoder: {scales: [0.2, 0.3, 0.4, 0.5, 1], adaptations: [0, 0.5]}
+# BBC's validation split has 44 boundaries, too few to choose these by. They are the best on it and
+# BBC's train split together, which this model does not learn from, and on the pseudo-programmes.
+decoder: {scales: [0.3], adaptations: [0.5]}
