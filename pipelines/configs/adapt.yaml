@@ -1,5 +1,5 @@
 # Fine-tune the bundled model on a few labelled programmes, and report F1 before and after.
-# docs/models.md makes these files from a podcast. Point data at your own.
+# docs/models.md makes these files from the BBC's. Point data at your own.
 task: stories
 root: runs/adapt
 data:
