@@ -27,6 +27,8 @@ _SETUP_FILE = Path(__file__).parent.parent / "setup.py"
 def pipeline_options(flags: Sequence[str]) -> PipelineOptions:
     """Whatever a remote runner might know passes through to it."""
     logging.getLogger("apache_beam").setLevel(logging.ERROR)
+    # It would log the traceback of each error that it raises.
+    logging.getLogger("apache_beam.runners.common").setLevel(logging.CRITICAL)
     # DirectRunner would download Prism. Of two --runner options, the later one counts.
     flags = ["--runner=FnApiRunner", *flags]
     name = _parse(flags)[0].runner

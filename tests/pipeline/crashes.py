@@ -35,7 +35,7 @@ def kill_once_it_writes(root, pattern):
     with runs.start(root) as process:
         while not any(root.glob(pattern)):
             assert process.poll() is None, process.stdout.read()
-            time.sleep(0.0005)
+            time.sleep(0.002)
         process.kill()
 
 
@@ -50,7 +50,7 @@ def test_a_run_that_is_killed_in_every_stage(report, stages, tmp_path):
 def test_a_disk_that_fills_in_every_stage(report, stages):
     disk = Path(os.environ["SMALL_DISK"])
     assert shutil.disk_usage(disk).total < 2**30
-    root, filler = disk / "root", disk / "filler"
+    root, filler, unclear = disk / "root", disk / "filler", {}
     for moment in (*(f"{stage}: running" for stage in stages), "gate: "):
         with runs.start(root) as process:
             runs.read_until(process, moment)
@@ -59,6 +59,8 @@ def test_a_disk_that_fills_in_every_stage(report, stages):
             process.send_signal(signal.SIGCONT)
             output = process.stdout.read()
         filler.unlink()
-        assert (process.returncode, "Traceback" in output) == (2, False), output
-        assert "No space left" in output.splitlines()[-1], output
+        told = "No space left" in output.splitlines()[-1] and "Traceback" not in output
+        if process.returncode != 2 or not told:
+            unclear[moment] = output
+    assert not unclear, "\n".join(unclear.values())
     assert_it_ends_as_a_clean_run_does(root, report)
