@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed.cold import seconds_and_megabytes
+from benchmarks.speed.cold import cost_of
 from benchmarks.speed.common import WORDS_AN_HOUR, Target
 
 TIMES = 10
@@ -24,11 +24,13 @@ _PREPARE = """if True:
 
 
 def write_copies(sources: list[Path], archive: Path, copies: int) -> int:
-    """Each copy has ids of its own. Returns the words written."""
+    """Each copy has ids of its own, and no speakers, so that turns must be found. Returns words."""
     words = 0
     for source in sources:
         with gzip.open(source) as lines:
             records = list(map(json.loads, lines))
+        for sentence in (sentence for record in records for sentence in record["sentences"]):
+            sentence.pop("speaker", None)
         words += copies * sum(len(s["text"].split()) for r in records for s in r["sentences"])
         (archive / source.parent.name).mkdir(parents=True)
         for copy in range(copies):
@@ -52,10 +54,10 @@ def measure(sources: list[Path], copies: int, job: str) -> tuple[float, float]:
                 "examples": {"shuffles": 1},
             }
             command = ["-c", _PREPARE, json.dumps(config)]
-        seconds, megabytes = seconds_and_megabytes(*command)
+        _, seconds, megabytes = cost_of(*command)
     hours = 1e6 * WORDS_AN_HOUR / words * seconds / 3600
-    print(f"{job}: {words:,} words, {seconds:.0f} s, {megabytes:.0f} MB;", end=" ")
-    print(f"{hours:.0f} machine-hours for a million hours", flush=True)
+    print(f"{job}: {words:,} words, {seconds:.0f} core-seconds, {megabytes:.0f} MB;", end=" ")
+    print(f"{hours:.0f} core-hours for a million hours", flush=True)
     return seconds, megabytes
 
 

@@ -96,6 +96,7 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
             alone["rnn", "average"],
             "topics",
         ),
+        Claim("Reading across sentences helps (assumed)", with_bypass, alone["rnn", "average"]),
         Claim("A BiLSTM beats a BiRNN", bilstm, birnn),
         Claim("The sigmoid layer helps", with_nn, bilstm),
         Claim("The bypass helps", with_bypass, with_nn),
@@ -111,7 +112,10 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
         table(
             "Table 3: F1 of the variants",
             columns,
-            (row(name, paper, variants[name]) for name, (paper, _) in _TABLE_3.items()),
+            [
+                row("RNN alone (equation 9)", None, alone["rnn", "average"]),
+                *(row(name, paper, variants[name]) for name, (paper, _) in _TABLE_3.items()),
+            ],
         ),
         findings(claims),
         "### Figure 2: posteriors of a validation programme\n\n![Posteriors](posteriors.png)",
