@@ -30,5 +30,17 @@ def onnx_graph(model: keras.Model) -> bytes:
             return model(dict(zip(model.input, inputs, strict=True)), training=False)
 
     graph, _ = tf2onnx.convert.from_function(scores, signature, opset=_OPSET)
+    _sort_exactly(graph)
     onnx.checker.check_model(graph)  # tf2onnx only logs an operator that it cannot convert.
     return graph.SerializeToString()
+
+
+def _sort_exactly(model: Any) -> None:
+    """tf2onnx casts integers to float32 to sort them, which rounds those past 2**24."""
+    from onnx import TensorProto
+
+    sorts = [node for node in model.graph.node if node.op_type == "TopK"]
+    sorted_values = {node.input[0] for node in sorts}
+    for node in model.graph.node:
+        if node.op_type == "Cast" and node.output[0] in sorted_values:
+            node.attribute[0].i = TensorProto.DOUBLE

@@ -16,7 +16,9 @@ def _own_caches_and_tracking(tmp_path_factory):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a costly fixture go to one process: a file's, and all the pipeline's."""
+    """Tests that share a costly fixture, as a folder's do, go to one process."""
     for item in items:
-        group = "pipeline" if "report" in item.fixturenames else item.path.stem
-        item.add_marker(pytest.mark.xdist_group("batch" if "many" in item.fixturenames else group))
+        group = item.path.parent.name
+        if group == "pipeline" and "report" not in item.fixturenames:
+            group = item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))

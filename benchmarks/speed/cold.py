@@ -43,7 +43,7 @@ def run(data: Path) -> Iterator[Target]:
             path.write_text(" ".join(talk(data, words)))
             costs.append(cost_of("-m", "storyseam", "segment", path, repeats=3))
             print(
-                f"segment, {words:,} words: {costs[-1].seconds:.2f} s, {costs[-1].megabytes:.0f} MB",
+                f"{words:,} words: {costs[-1].seconds:.2f} s, {costs[-1].megabytes:.0f} MB",
                 flush=True,
             )
     start, hour, long, longest = costs

@@ -7,8 +7,10 @@ import pytest
 from click.testing import CliRunner
 from mlflow import MlflowClient
 
+import storyseam
 from storyseam.cli import main
 from storyseam.components import text_tiling
+from storyseam.evaluation import evaluate
 from storyseam.pipelines.config import parse_config, read_tree
 from storyseam.pipelines.reproduce import default_config
 from storyseam.pipelines.reproduce.study import Study
@@ -68,8 +70,11 @@ def test_stories_nests_its_runs_and_resumes(report, root, asked):
 def test_speakers_has_every_row_and_a_case(tmp_path, asked):
     result = reproduce(tmp_path, "speakers", model={"name": "context_rnn"}, examples={})
     assert len(asked) == len(set(asked)) == 18
-    guess, fast = (float(cells(result.stdout, row)[3][:5]) for row in ("Random guess", "`fast`"))
-    assert guess < 0.5 < fast
+    programmes = storyseam.read_all(runs.SAMPLE / "test.jsonl")
+    scores = evaluate(storyseam.load(), programmes, tasks=["speakers"])["speakers"]
+    expected = [f"{scores[key]:.3f}" for key in ("accuracy", "f1", "precision", "recall")]
+    assert [cell[:5] for cell in cells(result.stdout, "`fast`")[2:]] == expected
+    assert float(cells(result.stdout, "Random guess")[2]) < scores["accuracy"]
     case = result.stdout.partition("### Table 3")[2].splitlines()[4:]
     assert len(case) == 6
     assert (tmp_path / "reproduce-speakers/context.png").read_bytes().startswith(b"\x89PNG")
