@@ -29,6 +29,8 @@ class OnnxScorer:
         options.log_severity_level = 3  # Errors only.
         # Idle threads would spin, and take the cores from the Python that runs between calls.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # It would keep a plan for every shape of input, and set aside a block for each that recurs.
+        options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(folder / "graph.onnx", options)
         self._inputs = [tensor.name for tensor in self._session.get_inputs()]
 
