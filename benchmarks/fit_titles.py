@@ -18,9 +18,10 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import OneHotEncoder
 
-from benchmarks.titles import Programme, programmes
+from benchmarks.titles import Programme, joined, programmes
 from storyseam.titles import lexicon
-from storyseam.titles.words import Words, core, normal, stem
+from storyseam.titles.tokens import core, normals, stems
+from storyseam.titles.words import Words
 
 CORPORA = [
     "abc_rural",
@@ -101,8 +102,8 @@ def count_habits(corpora: list[list[Programme]]) -> dict:
             for sentence in story:
                 cased, previous, paused = not sentence.isupper(), "", True
                 tokens = sentence.split()
-                for index, token in enumerate(tokens, start=1):
-                    word, pauses = normal(token), index == len(tokens) or token[-1] in ",;:"
+                for index, (token, word) in enumerate(zip(tokens, normals(tokens), strict=True), 1):
+                    pauses = index == len(tokens) or token[-1] in ",;:"
                     count = counts[word]
                     count["uses"] += 1
                     count["begins"] += paused
@@ -177,15 +178,12 @@ def fit_salience(corpora: list[list[Programme]], fitted: dict) -> None:
             if titled >= TITLES_PER_CORPUS or not any(titles):
                 continue
             titled += sum(map(bool, titles))
-            found = Words(stories)
-            wanted = [
-                {stem(normal(token)) for token in re.split(r"[\s|-]", title or "")}
-                for title in titles
-            ]
+            found = Words(*joined(stories))
+            wanted = [set(stems(normals(re.split(r"[\s|-]", title or "")))) for title in titles]
             for token, row in zip(found.terms, found.features(), strict=True):
                 if titles[story := found.story[token]]:
                     features.append(row)
-                    forms.append([normal(found.tokens[token])])
+                    forms.append([found.table["word"][token]])
                     targets.append(found.table["stem"][token] in wanted[story])
 
     spellings = list(fitted["words"])

@@ -10,8 +10,8 @@ import random
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, groupby
 from pathlib import Path
 from statistics import mean
 from textwrap import wrap
@@ -20,7 +20,7 @@ import click
 
 from storyseam import formats
 from storyseam.conditions import CONDITIONS, GIVEN, prepare
-from storyseam.titles import describe
+from storyseam.titles import Tokens, describe
 from storyseam.titles.phrases import MAX_CHARACTERS
 
 #: Each story's sentences, and each story's title.
@@ -35,6 +35,11 @@ def programmes(path: Path, condition: str = GIVEN) -> Iterator[Programme]:
         runs = groupby(reference.sentences, lambda sentence: sentence.story)
         stories = [(label, [sentence.text for sentence in run]) for label, run in runs]
         yield [texts for _, texts in stories], [titles.get(label) for label, _ in stories]
+
+
+def joined(stories: Sequence[Sequence[str]]) -> tuple[Tokens, list[int]]:
+    """As one transcript, and where each story after the first starts."""
+    return Tokens([*chain(*stories)]), [*accumulate(map(len, stories[:-1]))]
 
 
 def rouge_1(title: str, reference: str) -> float:
@@ -57,7 +62,7 @@ def main(corpora: Path, split: str, condition: str, show: int) -> None:
             if not any(references):
                 continue
             began = time.process_time()
-            descriptions = describe(stories)
+            descriptions = describe(*joined(stories))
             seconds += time.process_time() - began
             words += sum(len(text.split()) for story in stories for text in story)
             rows += [row for row in zip(references, descriptions, stories, strict=True) if row[0]]

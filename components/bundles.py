@@ -14,7 +14,7 @@ from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Vectors, Weights
 from storyseam.components.code_hash import code_hash
 from storyseam.components.export import write_saved_model
-from storyseam.components.onnx_graph import onnx_graph
+from storyseam.components.onnx_graph import onnx_graphs
 from storyseam.components.stored_model import StoredModel
 from storyseam.keras_models.base import SENTENCE_ENCODER
 from storyseam.keras_models.registry import model_classes
@@ -51,7 +51,9 @@ def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[s
         files.write_bytes(f"{root}/vectors/{name}", files.read_bytes(vectors / name))
     model = target.load(vectors)
     if all(layer.name != SENTENCE_ENCODER for layer in model.layers):
-        files.write_bytes(f"{target.folder}/graph.onnx", onnx_graph(model))
+        for name, graph in onnx_graphs(model, target.description()["shape"]["vocabulary"]).items():
+            folder = f"{root}/{settings['name']}" if name == "measures" else target.folder
+            files.write_bytes(f"{folder}/{name}.onnx", graph)
 
 
 def bundled_scorer(name: str, task: Task) -> Scorer:

@@ -7,7 +7,7 @@ import tensorflow as tf
 from storyseam.components.artifacts import Vocabulary, Weights
 from storyseam.components.stored_model import StoredModel
 from storyseam.scoring import Floats, Scores
-from storyseam.serving.network import network_inputs
+from storyseam.serving.network import evidence_input, text_inputs
 from storyseam.serving.windows import score_in_windows
 from storyseam.text import Tokenizer
 
@@ -25,5 +25,6 @@ class TrainedScorer:
         return score_in_windows(self._score_window, sentences, evidence).values
 
     def _score_window(self, sentences: Sequence[str], evidence: Floats | None) -> Scores:
-        inputs = network_inputs(self._tokenizer, sentences, evidence)
+        inputs = text_inputs(self._tokenizer, sentences)
+        inputs["evidence"] = evidence_input(evidence, len(sentences))
         return Scores(self._network(inputs).numpy()[0], {}, 0)

@@ -1,4 +1,4 @@
-"""One transcript as the inputs of a Keras model, or of the ONNX graph made from one."""
+"""One transcript as the inputs of a Keras model, or of the ONNX graphs made from one."""
 
 from collections.abc import Sequence
 
@@ -9,15 +9,16 @@ from storyseam.scoring import EVIDENCE_CHANNELS, UNKNOWN, Floats
 from storyseam.text import Tokenizer
 
 
-def network_inputs(
-    tokenizer: Tokenizer, sentences: Sequence[str], evidence: Floats | None
-) -> dict[str, NDArray]:
+def text_inputs(tokenizer: Tokenizer, sentences: Sequence[str]) -> dict[str, NDArray]:
     ids, sizes = tokenizer.encode(sentences)
-    if evidence is None:
-        evidence = np.full((len(sentences), EVIDENCE_CHANNELS), UNKNOWN)
     return {
         "ids": ids[None] if len(ids) else np.zeros((1, 1), np.int32),
         "sizes": sizes[None],
         "lengths": np.array([len(sentences)], np.int32),
-        "evidence": evidence[None].astype(np.float32),
     }
+
+
+def evidence_input(evidence: Floats | None, sentences: int) -> NDArray:
+    if evidence is None:
+        evidence = np.full((sentences, EVIDENCE_CHANNELS), UNKNOWN)
+    return evidence[None].astype(np.float32)

@@ -1,49 +1,99 @@
-"""Run ``fast`` in this process without TensorFlow."""
+"""Run ``fast`` in this process without TensorFlow, on two cores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
 from storyseam import bundled
-from storyseam.scoring import Floats, Scores, Task
-from storyseam.serving.network import network_inputs
-from storyseam.serving.windows import score_in_windows
+from storyseam.scoring import Floats, Scorer, Scores, Task
+from storyseam.serving.network import evidence_input, text_inputs
+from storyseam.serving.windows import windows
 from storyseam.text import TextPreparation, Tokenizer
 
+Arrays = dict[str, NDArray]
 
-class OnnxScorer:
-    """The graph holds no weights. It takes them as inputs, from the files that Keras loads too."""
+
+class Graph:
+    """Its file holds no weights. They come from the files that Keras loads too."""
+
+    def __init__(self, path: Path, weights: Arrays) -> None:
+        graph = path.read_bytes()
+        named = {bundled.graph_name(key): value for key, value in weights.items()}
+        names = [name for name in named if name.encode() in graph]
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(named[name]) for name in names]
+        options = onnxruntime.SessionOptions()
+        options.add_external_initializers(names, values)
+        options.log_severity_level = 3  # Errors only.
+        options.intra_op_num_threads = 1  # The layers are too small to share out.
+        # It would keep a plan for every shape of input, and set aside a block for each that recurs.
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(graph, options)
+        self._inputs = [tensor.name for tensor in self._session.get_inputs()]
+        self._outputs = [tensor.name for tensor in self._session.get_outputs()]
+
+    def __call__(self, arrays: Arrays) -> Arrays:
+        outputs = self._session.run(self._outputs, {name: arrays[name] for name in self._inputs})
+        return dict(zip(self._outputs, outputs, strict=True))
+
+
+class OnnxScorer(Scorer):
+    """The caller's thread tokenizes and measures cohesion, once for both tasks.
+
+    Another runs the trained layers, which leave the interpreter free.
+    """
 
     def __init__(self, task: Task) -> None:
         folder = bundled.folder("fast", task)
         description = bundled.parse_description((folder / "model.json").read_bytes(), str(folder))
-        self._settings = description["settings"]
-        self._tokenizer, tables = _shared_vectors()
+        self.settings = description["settings"]
+        self.tokenizer, self.measures, tables = _shared_vectors()
         with np.load(folder / "weights.npz") as stored:
             weights = tables | {key: stored[key].astype(np.float32) for key in stored}
-        self._weights = {bundled.graph_input(key): value for key, value in weights.items()}
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3  # Errors only.
-        # Idle threads would spin, and take the cores from the Python that runs between calls.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # It would keep a plan for every shape of input, and set aside a block for each that recurs.
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(folder / "graph.onnx", options)
-        self._inputs = [tensor.name for tensor in self._session.get_inputs()]
+        self.wording = Graph(folder / "wording.onnx", weights)
+        self.scores = Graph(folder / "scores.onnx", weights)
 
     def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
-        return score_in_windows(self._score_window, sentences, evidence)
+        return self.begin(sentences, evidence, {})()
+
+    def begin(
+        self, sentences: Sequence[str], evidence: Floats | None, shared: dict[Any, Any]
+    ) -> Callable[[], Scores]:
+        # A thread for each call, since one that is kept would be lost in a fork.
+        thread, parts = ThreadPoolExecutor(1), []
+        known = evidence_input(evidence, len(sentences))
+        for sent, kept in windows(sentences):
+            text, measures = shared.get(key := (__name__, sent.start, sent.stop), (None, None))
+            text = text or text_inputs(self.tokenizer, sentences[sent])
+            wording = thread.submit(self.wording, text)
+            measures = measures or self.measures(text)
+            shared[key] = text, measures
+            inputs = text | measures | {"evidence": known[:, sent]}
+            parts.append(thread.submit(self._finish, inputs, wording, kept))
+        if self.settings["task"] == "stories":
+            # Its wording is nearly done. If the caller went on now, it would hold the interpreter
+            # for milliseconds just when the thread needs it to start the last graph.
+            wording.result()
+
+        def wait() -> Scores:
+            try:
+                values = np.concatenate([part.result() for part in parts])
+            finally:
+                thread.shutdown(cancel_futures=True)  # After Ctrl-C, the rest is not wanted.
+            return Scores(values, self.settings, bundled.VERSION)
+
+        return wait
 
     def close(self) -> None:
         """There is no connection to release."""
 
-    def _score_window(self, sentences: Sequence[str], evidence: Floats | None) -> Scores:
-        values = self._weights | network_inputs(self._tokenizer, sentences, evidence)
-        (scores,) = self._session.run(None, {name: values[name] for name in self._inputs})
-        return Scores(scores[0], self._settings, bundled.VERSION)
+    def _finish(self, inputs: Arrays, wording: Future[Arrays], kept: slice) -> Floats:
+        return self.scores(inputs | wording.result())["scores"][0, kept]
 
 
 @cache
@@ -52,7 +102,8 @@ def fast_scorer(task: Task) -> OnnxScorer:
 
 
 @cache
-def _shared_vectors() -> tuple[Tokenizer, dict[str, NDArray]]:
+def _shared_vectors() -> tuple[Tokenizer, Graph, Arrays]:
     preparation = TextPreparation.from_json((bundled.VECTORS / "text.json").read_text("ascii"))
     with np.load(bundled.VECTORS / "tables.npz") as packed:
-        return Tokenizer(preparation), bundled.unpack_tables(packed)
+        tables = bundled.unpack_tables(packed)
+    return Tokenizer(preparation), Graph(bundled.ROOT / "fast/measures.onnx", tables), tables

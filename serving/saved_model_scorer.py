@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from storyseam.errors import ModelError
-from storyseam.scoring import Floats, Scores
+from storyseam.scoring import Floats, Scorer, Scores
 from storyseam.serving.saved_model import SavedModel
 from storyseam.serving.signature import request_for, scores_from
 from storyseam.serving.status import StatusError
@@ -13,7 +13,7 @@ from storyseam.serving.versions import version_number
 from storyseam.serving.windows import score_in_windows
 
 
-class SavedModelScorer:
+class SavedModelScorer(Scorer):
     """Its version is the folder's name, or 0 where that is not a number."""
 
     def __init__(self, version_dir: str | os.PathLike[str]) -> None:

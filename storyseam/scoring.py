@@ -1,8 +1,9 @@
 """The one protocol between a model, wherever it runs, and the decoders."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, Protocol, get_args
 
 import numpy as np
@@ -42,6 +43,15 @@ class Scores:
 class Scorer(Protocol):
     def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
         """Score one transcript of at least one sentence, however long."""
+
+    def begin(
+        self, sentences: Sequence[str], evidence: Floats | None, shared: dict[Any, Any]
+    ) -> Callable[[], Scores]:
+        """Returns what gives the scores. A scorer may work on them in the meantime.
+
+        In ``shared`` it may leave what another scorer of the same sentences can use.
+        """
+        return partial(self.score, sentences, evidence)
 
     def close(self) -> None:
         """Release connections."""

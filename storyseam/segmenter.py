@@ -57,14 +57,22 @@ class Segmenter:
         limits = Limits(min_words, max_words, min_seconds, stories, sensitivity)
         transcript = _as_transcript(transcript)
         sentences = transcript.sentences
+        turn_cut = _given_turns(transcript) if turns else None
 
-        scores = self._score("stories", transcript)
+        # The networks work while the titles are made. The speakers' takes longest, so it is first.
+        shared: dict[Any, Any] = {}
+        turn_scores = None
+        if turns and turn_cut is None:
+            turn_scores = self._begin("speakers", transcript.unlabelled(), shared)
+        story_scores = self._begin("stories", transcript, shared)
+        tokens = titles.Tokens([sentence.text for sentence in sentences])
+
+        scores = story_scores()
         models = {"stories": scores.model}
         cut = decode_stories(scores, sentences, limits)
-
-        turn_cut = _given_turns(transcript) if turns else None
-        if turns and turn_cut is None:
-            scores = self._score("speakers", transcript.unlabelled())
+        titled = _stories(cut, sentences, tokens)
+        if turn_scores:
+            scores = turn_scores()
             models["speakers"] = scores.model
             turn_cut = decode_turns(scores, sentences)
 
@@ -72,7 +80,7 @@ class Segmenter:
             transcript.id,
             models,
             sentences,
-            _stories(cut, sentences),
+            titled,
             _turns(turn_cut, sentences) if turn_cut else (),
             tuple(np.round(cut.probabilities, _DIGITS).tolist()),
         )
@@ -88,9 +96,9 @@ class Segmenter:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _score(self, task: Task, transcript: Transcript) -> Scores:
+    def _begin(self, task: Task, transcript: Transcript, shared: dict) -> Callable[[], Scores]:
         scorer = self._scorers.get(task) or self._fallback(task)
-        return scorer.score([s.text for s in transcript.sentences], evidence_of(transcript))
+        return scorer.begin([s.text for s in transcript.sentences], evidence_of(transcript), shared)
 
 
 def _as_transcript(given: Transcript | str | Sequence[str]) -> Transcript:
@@ -132,10 +140,8 @@ def _spans(cut: Cut, sentences: Sequence[Sentence]) -> Iterator[tuple[Any, ...]]
         )
 
 
-def _stories(cut: Cut, sentences: Sequence[Sentence]) -> tuple[Story, ...]:
-    spans = list(_spans(cut, sentences))
-    texts = [[s.text for s in sentences[first : last + 1]] for first, last, *_ in spans]
-    described = zip(spans, titles.describe(texts), strict=True)
+def _stories(cut: Cut, sentences: Sequence[Sentence], tokens: titles.Tokens) -> tuple[Story, ...]:
+    described = zip(_spans(cut, sentences), titles.describe(tokens, cut.starts), strict=True)
     return tuple(Story(*span + description) for span, description in described)
 
 

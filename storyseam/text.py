@@ -5,11 +5,11 @@ This module applies it without TensorFlow, and a test holds the two to equal ids
 """
 
 import json
+import struct
 import unicodedata
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache
-from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -21,8 +21,10 @@ from storyseam.errors import ModelError
 TEXT_FORMAT_VERSION = 1
 LONGEST_WORD_BYTES = 100
 CONTINUES_WORD = "##"
+_MOST_REMEMBERED = 1 << 18
 
 Ids = NDArray[np.int32]
+_pack = struct.Struct("i").pack
 
 
 @dataclass(frozen=True)
@@ -65,14 +67,26 @@ class TextPreparation:
         return cls(**fields)
 
 
+class _Memo(dict[str, bytes]):
+    """Speech repeats its words. A hit here takes half the time of one in ``lru_cache``."""
+
+    def __init__(self, compute: Callable[[str], bytes]) -> None:
+        self._compute = compute
+
+    def __missing__(self, chunk: str) -> bytes:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        value = self[chunk] = self._compute(chunk)
+        return value
+
+
 class Tokenizer:
     def __init__(self, preparation: TextPreparation) -> None:
         self._preparation = preparation
         self._rewrites = [(regex.compile(old), new) for old, new in preparation.rewrites]
         self._delimiter = regex.compile(f"({preparation.delimiter})")
         self._kept = regex.compile(preparation.kept_delimiter)
-        # Speech repeats its words, so nearly every look-up ends here.
-        self._chunk_ids = lru_cache(maxsize=1 << 18)(self._look_up)
+        self._packed_ids = _Memo(self._look_up)
 
     def words(self, text: str) -> list[str]:
         """The words and marks of a text, as the table spells them."""
@@ -84,27 +98,29 @@ class Tokenizer:
 
     def encode(self, sentences: Sequence[str]) -> tuple[Ids, Ids]:
         """All the ids end to end, and how many each sentence has."""
-        separator = self._preparation.separator
-        ids: list[int] = []
-        ends = [0]
-        for sentence in sentences:
-            ids.extend(chain.from_iterable(map(self._chunk_ids, sentence.split())))
-            if separator is not None:
-                ids.append(separator)
-            ends.append(len(ids))
-        return np.array(ids, np.int32), np.diff(ends).astype(np.int32)
+        separator, packed = self._preparation.separator, self._packed_ids.__getitem__
+        closing = b"" if separator is None else _pack(separator)
+        rows = [b"".join(map(packed, sentence.split())) + closing for sentence in sentences]
+        ids = np.frombuffer(bytearray().join(rows), np.int32)
+        return ids, np.fromiter(map(len, rows), np.int32) // ids.itemsize
 
-    def _look_up(self, chunk: str) -> tuple[int, ...]:
+    def _look_up(self, chunk: str) -> bytes:
+        """Packed, since joining bytes is by far the quickest way to an array."""
         table, unknown = self._preparation.table, self._preparation.unknown
-        ids: list[int] = []
-        for word in self.words(chunk):
+        plain = chunk.isalnum() and chunk.isascii()
+        if plain and (known := table.get(chunk.lower())):
+            return _pack(known)
+        if 0 < len(head := chunk.rstrip(",.?!")) < len(chunk):
+            return self._packed_ids[head] + self._packed_ids[chunk[len(head) :]]
+        ids = array("i")
+        for word in [chunk.lower()] if plain else self.words(chunk):
             if word in table:
                 ids.append(table[word])
             elif self._preparation.kind == "pieces" and (pieces := self._pieces(word)):
                 ids.extend(pieces)
             elif unknown is not None:
                 ids.append(unknown)
-        return tuple(ids)
+        return ids.tobytes()
 
     def _pieces(self, word: str) -> list[int]:
         """WordPiece: the longest known piece, again and again. Empty if the word has no cover."""
@@ -114,9 +130,11 @@ class Tokenizer:
         ids: list[int] = []
         while word:
             prefix = CONTINUES_WORD if ids else ""
-            size = next((n for n in range(len(word), 0, -1) if prefix + word[:n] in table), 0)
-            if not size:
+            for size in range(len(word), 0, -1):
+                if (piece := prefix + word[:size]) in table:
+                    break
+            else:
                 return []
-            ids.append(table[prefix + word[:size]])
+            ids.append(table[piece])
             word = word[size:]
         return ids

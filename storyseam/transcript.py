@@ -60,7 +60,9 @@ class Transcript:
     def unlabelled(self) -> "Transcript":
         """The words and times alone, as a model sees them when it is scored."""
         hidden = (
-            replace(sentence, story=None, speaker=None, turn_mark=False)
+            sentence
+            if sentence.story is None and sentence.speaker is None and not sentence.turn_mark
+            else replace(sentence, story=None, speaker=None, turn_mark=False)
             for sentence in self.sentences
         )
         return replace(self, sentences=tuple(hidden), titles=())

@@ -11,26 +11,26 @@ from benchmarks.speed.common import WORDS_AN_HOUR, Target, matrix_flops, talk
 from storyseam import bundled, titles
 from storyseam.decoding.by_settings import decode_stories
 from storyseam.decoding.limits import Limits
-from storyseam.scoring import TASKS, Task
+from storyseam.scoring import TASKS, Scores, Task
 from storyseam.sentences import split_text
+from storyseam.serving.network import evidence_input, text_inputs
 from storyseam.serving.onnx_scorer import fast_scorer
-from storyseam.text import TextPreparation, Tokenizer
 
 _HOURS = 10
 
 
 def dense_flops(task: Task, tokens: int, sentences: int) -> int:
-    """Of the products with trained matrices, each applied to every token or every sentence."""
+    """Of the products with trained matrices, less those that are made once, on loading."""
     with np.load(bundled.folder("fast", task) / "weights.npz") as weights:
-        matrices = {k: w.size for k, w in weights.items() if w.ndim > 1 and "_common" not in k}
-    per_token = ("_tokens_", "_lexical")
-    return sum(
-        2 * size * (tokens if any(part in key for part in per_token) else sentences)
-        for key, size in matrices.items()
-    )
+        return sum(
+            2 * weight.size * (tokens if "_tokens_" in key else sentences)
+            for key, weight in weights.items()
+            if weight.ndim > 1 and "_common" not in key and "_lexical" not in key
+        )
 
 
 def run(data: Path) -> Iterator[Target]:
+    """The steps run one after another here, so each has a core to itself."""
     spent: dict[str, float] = {}
 
     @contextmanager
@@ -39,26 +39,32 @@ def run(data: Path) -> Iterator[Target]:
         yield
         spent[step] = spent.get(step, 0) + time.perf_counter() - began
 
-    tokenizer = Tokenizer(TextPreparation.from_json((bundled.VECTORS / "text.json").read_text()))
     scorers, flops = {task: fast_scorer(task) for task in TASKS}, dict.fromkeys(TASKS, 0)
-    titles.describe([["Load the lexicon."]])
+    stories, scores = scorers["stories"], {}
+    titles.Tokens(["Load the lexicon."])
     for hour in np.array_split(np.array(talk(data, _HOURS * WORDS_AN_HOUR), object), _HOURS):
-        text, scores = " ".join(hour), {}
+        text = " ".join(hour)
         with timed("splitting"):
             sentences = split_text(text)
         texts = [sentence.text for sentence in sentences]
+        with timed("tokenizing"):
+            inputs = text_inputs(stories.tokenizer, texts)
+        with timed("measures of cohesion"):
+            inputs |= stories.measures(inputs) | {"evidence": evidence_input(None, len(texts))}
         for task, scorer in scorers.items():
-            with timed(f"{task} scores"):
-                scores[task] = scorer.score(texts)
-            flops[task] += dense_flops(task, len(tokenizer.encode(texts)[0]), len(texts))
+            with timed(f"{task} network"):
+                values = scorer.scores(inputs | scorer.wording(inputs))["scores"][0]
+            scores[task] = Scores(values, scorer.settings, bundled.VERSION)
+            flops[task] += dense_flops(task, inputs["ids"].size, len(texts))
         with timed("decoding"):
-            cut = decode_stories(scores["stories"], sentences, Limits())
-        stories = [list(story) for story in np.split(np.array(texts, object), cut.starts)]
+            cut = decode_stories(
+                Scores(scores["stories"], stories.settings, 0), sentences, Limits()
+            )
         with timed("titles"):
-            titles.describe(stories)
+            titles.describe(titles.Tokens(texts), cut.starts)
     print(f"\nfast, ms for an hour's talk (matrix rate: {matrix_flops() / 1e9:.0f} GFLOP/s)")
     for step, total in spent.items():
-        work = flops.get(step.removesuffix(" scores"))
+        work = flops.get(step.removesuffix(" network"))
         share = f", {work / total / matrix_flops():.0%} of the matrix rate" if work else ""
         print(f"  {step}: {1000 * total / _HOURS:.1f}{share}")
     yield from ()

@@ -4,10 +4,13 @@ Widths count word pieces, not sentences, because captions' sentences are short a
 may be missing.
 """
 
+from itertools import product
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
+from numpy.typing import NDArray
 
 from storyseam.keras_models.base import Tensor
 from storyseam.keras_models.layers.stream import (
@@ -80,6 +83,21 @@ class WindowCosines(_Measure):
         return keras.KerasTensor((*sizes.shape, 2 * (len(WIDTHS) + 1) ** 2), "float32")
 
 
+def _repeat_patterns() -> NDArray:
+    """A row for each pair of counts: the distances that end before the last use, and the next.
+
+    It has the products of "within each distance" looking back and ahead, then their differences.
+    Both factors start with a 1, so that the products hold each of them too.
+    """
+    kinds = len(REPEAT_DISTANCES)
+    within = np.triu(np.ones((kinds + 1, kinds)))
+    rows = (
+        [*np.outer([1, *back], [1, *ahead]).flat, *(ahead - back)]
+        for back, ahead in product(within, repeat=2)
+    )
+    return np.array(list(rows), np.float32)
+
+
 @register
 class Repeats(_Measure):
     """Exact repeats, each weighted by the length of its piece's topic vector.
@@ -91,39 +109,31 @@ class Repeats(_Measure):
 
     def call(self, ids: Tensor, vectors: Tensor, sizes: Tensor) -> Tensor:
         weights = ops.sqrt(ops.sum(vectors * vectors, axis=-1, keepdims=True))
-        weights = weights * present(ids, "float32")
-        back, ahead = self._within_distances(ids)
-        kinds = len(REPEAT_DISTANCES)
-        # Both start with a 1, so their products hold each of them too.
-        joint = ops.reshape(
-            (weights * ops.pad(back, [(0, 0), (0, 0), (1, 0)], constant_values=1))[..., None]
-            * ops.pad(ahead, [(0, 0), (0, 0), (1, 0)], constant_values=1)[:, :, None],
-            (ops.shape(ids)[0], ops.shape(ids)[1], (kinds + 1) ** 2),
-        )
-        sums = ops.maximum(sentence_sums(running_total(joint), sizes), 0)
-        crossing = running_total(weights * (ahead - back))
-        crossing = rows_at(crossing, sentence_starts(sizes)[..., None])[:, :, 0]
+        patterns = ops.take(_repeat_patterns(), self._pattern_numbers(ids), axis=0)
+        totals = running_total(patterns * (weights * present(ids, "float32")))
+        joint = (len(REPEAT_DISTANCES) + 1) ** 2
+        sums = ops.maximum(sentence_sums(totals, sizes)[..., :joint], 0)
+        crossing = rows_at(totals, sentence_starts(sizes)[..., None])[:, :, 0, joint:]
         shares = 3 * sums[..., 1:] / (sums[..., :1] + 1)
         return ops.concatenate([_log1p(sums), shares, _log1p(ops.relu(crossing))], axis=-1)
 
     @staticmethod
-    def _within_distances(ids: Tensor) -> tuple[Tensor, Tensor]:
-        """Whether each token recurs within each distance, looking back and looking ahead."""
-        farthest = REPEAT_DISTANCES[-1] + 1
-        tokens = ops.cast(ops.shape(ids)[1], "int64")
+    def _pattern_numbers(ids: Tensor) -> Tensor:
+        """Each token's row in ``_repeat_patterns``."""
+        farthest, tokens = REPEAT_DISTANCES[-1] + 1, ops.shape(ids)[1]
         # Sorted by these keys, uses of one piece are neighbours, a distance apart.
-        keys = ops.cast(ids, "int64") * (tokens + farthest) + ops.arange(tokens, dtype="int64")
-        keys, order = ops.top_k(keys, ops.shape(ids)[1])
-        steps = ops.cast(keys[:, :-1] - keys[:, 1:], "float32")
-        back = ops.pad(steps, [(0, 0), (0, 1)], constant_values=farthest)
-        ahead = ops.pad(steps, [(0, 0), (1, 0)], constant_values=farthest)
-        _, places = ops.top_k(-order, ops.shape(ids)[1])
-        distances = rows_at(ops.stack([back, ahead], axis=-1), places[..., None])[:, :, 0]
-        limits = ops.convert_to_tensor(REPEAT_DISTANCES, "float32")
-        return (
-            ops.cast(distances[..., :1] <= limits, "float32"),
-            ops.cast(distances[..., 1:] <= limits, "float32"),
-        )
+        keys = ops.cast(ids, "int64") * ops.cast(tokens + farthest, "int64")
+        keys, order = ops.top_k(keys + ops.cast(ops.arange(tokens), "int64"), tokens)
+        steps = ops.minimum(ops.cast(keys[:, :-1] - keys[:, 1:], "float32"), farthest)
+        passed = np.searchsorted(REPEAT_DISTANCES, np.arange(farthest + 1)).astype("int32")
+        bands = ops.take(passed, ops.cast(steps, "int32"), axis=0)
+        none = len(REPEAT_DISTANCES)
+        back = ops.pad(bands, [(0, 0), (0, 1)], constant_values=none)
+        ahead = ops.pad(bands, [(0, 0), (1, 0)], constant_values=none)
+        places = order + tokens * ops.arange(ops.shape(ids)[0])[:, None]
+        numbers = ops.reshape(back * (none + 1) + ahead, (-1,))
+        unsorted = ops.scatter_update(numbers, ops.reshape(places, (-1, 1)), numbers)
+        return ops.reshape(unsorted, ops.shape(ids))
 
     def compute_output_spec(self, ids: Tensor, vectors: Tensor, sizes: Tensor) -> Tensor:
         kinds = len(REPEAT_DISTANCES)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from storyseam.errors import ServerError
-from storyseam.scoring import Floats, Scores
+from storyseam.scoring import Floats, Scorer, Scores
 from storyseam.serving.client.transport import Transport
 from storyseam.serving.signature import Tensors, request_for, scores_from
 from storyseam.serving.status import Code, StatusError
@@ -32,7 +32,7 @@ class UnknownModelError(ServerError):
     """The server answers, and has no model of that name."""
 
 
-class RemoteScorer:
+class RemoteScorer(Scorer):
     """Safe to share between threads. ``timeout`` covers one window, with its retries."""
 
     def __init__(self, transport: Transport, url: str, name: str, timeout: float) -> None:

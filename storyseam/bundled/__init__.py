@@ -25,8 +25,8 @@ def folder(name: str, task: Task) -> Path:
     return ROOT / (name if task == "stories" else "fast") / task
 
 
-def graph_input(key: str) -> str:
-    """The name under which the ONNX graph takes a weight."""
+def graph_name(key: str) -> str:
+    """A weight's name in the ONNX graph."""
     return key.replace("/", ".")
 
 

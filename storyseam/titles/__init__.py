@@ -9,30 +9,32 @@ from numpy.typing import NDArray
 
 from storyseam.titles.lexicon import usual_case
 from storyseam.titles.phrases import MAX_CHARACTERS, best_runs
-from storyseam.titles.words import Words, core, normal
+from storyseam.titles.tokens import Tokens, core
+from storyseam.titles.words import Words
+
+__all__ = ["Tokens", "describe"]
 
 KEYWORDS = 5
 UNTITLED = "Untitled"
 
 
-def describe(stories: Sequence[Sequence[str]]) -> list[tuple[str, tuple[str, ...]]]:
-    """Each story's title and keywords, from the sentences of all the stories of one transcript.
+def describe(tokens: Tokens, starts: Sequence[int]) -> list[tuple[str, tuple[str, ...]]]:
+    """Each story's title and keywords. The stories after the first begin at ``starts``.
 
     A title is one unbroken run of its story's words, so it never joins what the speaker did not.
     """
-    if not stories:
-        return []
-    words = Words(stories)
+    words = Words(tokens, starts)
     salience = words.term_salience()
     runs = best_runs(words, words.spread_over_tokens(salience))
+    stories = (tokens.sentences[first:end] for first, end in pairwise([0, *starts, None]))
     titles = (
-        _cased(_phrase(words.tokens[run]) if run else _opening(sentences), sentences)
+        _cased(_phrase(words.table["token"][run]) if run else _opening(sentences), sentences)
         for run, sentences in zip(runs, stories, strict=True)
     )
     return list(zip(titles, _keywords(words, salience), strict=True))
 
 
-def _phrase(tokens: list[str]) -> str:
+def _phrase(tokens: NDArray) -> str:
     return " ".join([*map(_unquoted, tokens[:-1]), core(tokens[-1])])
 
 
@@ -61,14 +63,15 @@ def _cased(title: str, sentences: Sequence[str]) -> str:
 
 
 def _keywords(words: Words, salience: NDArray) -> list[tuple[str, ...]]:
-    table, stories = words.table[words.terms], words.story[words.terms]
+    verb, rarity = (words.table[name][words.terms] for name in ("verb", "rarity"))
+    stories = words.story[words.terms]
     # Rare nouns say most about a subject, but one used just once is often a presenter's name.
-    worth = salience * (1 - table["verb"]) * table["rarity"] * (1 - 0.7**words.counts)
+    worth = salience * (1 - verb) * rarity * (1 - 0.7**words.counts)
     order = np.lexsort((-worth, stories))
-    ranked = words.terms[order].tolist()
+    ranked = words.table["word"][words.terms[order]]
     keywords = []
     for low, high in pairwise([0, *np.bincount(stories, minlength=len(words.firsts)).cumsum()]):
-        forms = (normal(words.tokens[index]).removesuffix("'s") for index in ranked[low:high])
+        forms = (word.removesuffix("'s") for word in ranked[low:high])
         usable = (form for form in forms if form[0].isalpha() and len(form) <= MAX_CHARACTERS)
         keywords.append(tuple(islice(usable, KEYWORDS)))
     return keywords

@@ -9,6 +9,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 #: Written by benchmarks/fit_titles.py.
 LEXICON_PATH = Path(__file__).with_name("lexicon.json.gz")
 LEXICON_FORMAT_VERSION = 1
@@ -98,20 +101,22 @@ def load() -> dict[str, Any]:
     }
 
 
-def habits(word: str) -> Habits:
-    """The habits of a lower-case word. Rare words share those of their ending."""
+@cache
+def habits() -> tuple[dict[str, int], NDArray]:
+    """A table of ``Habits``, and the row of each lower-case word.
+
+    Rare words share the row of their ending, which stands under a space and that ending.
+    """
     lexicon = load()
-    if word in lexicon["spellings"]:
-        tenths = lexicon["words"][lexicon["spellings"][word]]
-    else:
-        tenths = lexicon["endings"][ending(word)]
-    return Habits(*(value / 10 for value in tenths))
+    names = [*map(str.lower, lexicon["words"]), *(f" {each}" for each in lexicon["endings"])]
+    tenths = np.array([*lexicon["words"].values(), *lexicon["endings"].values()])
+    return {name: row for row, name in enumerate(names)}, (tenths / 10).astype(np.float32)
 
 
 def ending(word: str) -> str:
     if word[-1:].isdigit():
         return "0"
-    return next(suffix for suffix in ENDINGS if word.endswith(suffix))
+    return next(filter(word.endswith, ENDINGS))
 
 
 def usual_case(phrase: str) -> str:

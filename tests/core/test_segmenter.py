@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,9 +12,11 @@ import pytest
 
 import storyseam
 from storyseam import Sentence, Transcript, bundled
+from storyseam.decoding.by_settings import decode_turns
 from storyseam.evaluation import evaluate
 from storyseam.scoring import evidence_of
 from storyseam.serving import windows
+from storyseam.serving.onnx_scorer import fast_scorer
 from tests.shared_data import REPOSITORY, SHARED, needs_shared
 
 PROGRAMMES = [
@@ -145,6 +148,31 @@ def test_windows_keep_the_boundaries(segmenter, monkeypatch):
     for spans in ("stories", "turns"):
         one, other = (set(starts(getattr(result, spans))) for result in (whole, windowed))
         assert len(one & other) >= 0.99 * len(one | other)
+
+
+def test_callers_on_several_threads_get_their_own_results(segmenter):
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(segmenter.segment, PROGRAMMES))
+    assert together == [segmenter.segment(programme) for programme in PROGRAMMES]
+
+
+def test_a_forked_worker_can_use_its_parents_model():
+    program = (
+        "import multiprocessing, storyseam\n"
+        "def count(text): return len(storyseam.load().segment(text).sentences)\n"
+        "print(count('Hi.'), *multiprocessing.get_context('fork').Pool(1).map(count, ['Hi. Bye.']))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=120).split() == [
+        b"1",
+        b"2",
+    ]
+
+
+def test_the_turns_are_those_of_the_speaker_model_alone(segmenter):
+    """The two tasks share their tokens and measures."""
+    scores = fast_scorer("speakers").score(TEXTS)
+    alone = decode_turns(scores, [*map(Sentence, TEXTS)]).starts
+    assert [turn.first_sentence for turn in segmenter.segment(TEXTS).turns[1:]] == alone != []
 
 
 def test_fast_loads_nothing_of_the_pipeline_extra():

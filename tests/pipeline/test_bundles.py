@@ -33,9 +33,10 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
     assert_batching_changes_nothing(folder)
     # Long enough that a piece's id times the length is past what float32 can count.
     long = storyseam.Transcript("long", tuple(s for each in PROGRAMMES for s in each.sentences))
-    request = [sentence.text for sentence in long.sentences], evidence_of(long)
-    served, light = SavedModelScorer(folder).score(*request), fast_scorer(task).score(*request)
-    np.testing.assert_allclose(served.values, light.values, atol=1e-3)
+    texts, saved = [sentence.text for sentence in long.sentences], SavedModelScorer(folder)
+    for request in [(texts, evidence_of(long)), ([""],), (["No", "", "no no"],), (texts[:9],)]:
+        served, light = saved.score(*request), fast_scorer(task).score(*request)
+        np.testing.assert_allclose(served.values, light.values, atol=1e-3)
     assert (served.settings, served.version) == (light.settings, light.version)
 
 
