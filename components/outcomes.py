@@ -1,7 +1,7 @@
 """Score a method on each test programme apart, so that two methods can be compared in pairs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import astuple
 from itertools import pairwise
 
@@ -25,7 +25,8 @@ from storyseam.decoding.by_settings import decode_stories, decode_turns
 from storyseam.decoding.cut import TOLERANCE_WORDS
 from storyseam.decoding.limits import Limits
 from storyseam.metrics import Counts, match_boundaries
-from storyseam.scoring import Scores, Task, evidence_of
+from storyseam.scoring import Floats, Scores, Task, request_for, true_starts
+from storyseam.serving.windows import ScoreWindow
 from storyseam.text import Tokenizer
 from storyseam.transcript import Transcript
 
@@ -47,13 +48,12 @@ def trained_outcome(
     scorer, settings = TrainedScorer(weights, vocabulary), served_settings("", task, decoder)
     tokenizer, clusters = Tokenizer(vocabulary.preparation()), topics and topics.arrays()
 
-    def score(transcript: Transcript) -> Scores:
-        texts = [sentence.text for sentence in transcript.sentences]
-        return Scores(scorer.score(texts, evidence_of(transcript.unlabelled())), settings, 1)
+    def score(sentences: Sequence[str], evidence: Floats | None) -> Scores:
+        return Scores(scorer.score(sentences, evidence), settings, 1)
 
     def measure(transcript: Transcript) -> Measured:
-        scores = score(transcript)
-        measured = _measure(transcript, _decode(scores, transcript, task), task)
+        scores, found = _predict(score, transcript, task)
+        measured = _measure(transcript, found, task)
         if clusters:
             wrong = scores.values.argmax(axis=1) != _topics(transcript, tokenizer, clusters)
             measured["topics"] = _accuracy(len(wrong), int(wrong.sum()))
@@ -61,9 +61,9 @@ def trained_outcome(
 
     _write(output, held_out, measure)
     _, sample = max(held_out.transcripts("validation"), key=lambda pair: pair[1].id)
-    arrays = {"values": (scores := score(sample)).values}
-    arrays["found"] = np.array(_decode(scores, sample, task), int)
-    arrays["true"] = np.array(_true_starts(sample, task), int)
+    scores, found = _predict(score, sample, task)
+    arrays = {"values": scores.values, "found": np.array(found, int)}
+    arrays["true"] = np.array(true_starts(sample, task), int)
     if clusters:
         arrays["topics"] = _topics(sample, tokenizer, clusters)
     files.write_arrays(output / "sample.npz", arrays)
@@ -74,31 +74,27 @@ def bundled_outcome(
     output: Outcome, held_out: Programmes, task: Task, name: str, contents: str
 ) -> None:
     """``contents`` is the model's digest, so that an upgrade is noticed."""
-    scorer = bundled_scorer(name, task)
-
-    def measure(transcript: Transcript) -> Measured:
-        hidden = transcript.unlabelled()
-        scores = scorer.score([sentence.text for sentence in hidden.sentences], evidence_of(hidden))
-        return _measure(transcript, _decode(scores, hidden, task), task)
-
-    _write(output, held_out, measure)
+    score = bundled_scorer(name, task).score
+    _write(output, held_out, lambda each: _measure(each, _predict(score, each, task)[1], task))
 
 
 def text_tiling_outcome(output: Outcome, held_out: Programmes, vocabulary: Vocabulary) -> None:
     """Its cut-off is chosen on validation, as the other methods' decoders are."""
     tokenizer = Tokenizer(vocabulary.preparation())
 
-    def at_each_cut_off(transcript: Transcript) -> Iterator[Measured]:
-        depth = text_tiling.depths(*tokenizer.encode([s.text for s in transcript.sentences]))
-        for deviations in _TILING_DEVIATIONS:
-            yield _measure(transcript, text_tiling.boundaries(depth, deviations), "stories")
+    def depths(transcript: Transcript) -> NDArray:
+        return text_tiling.depths(*tokenizer.encode([s.text for s in transcript.sentences]))
 
-    totals: dict[str, list[Counts]] = defaultdict(lambda: [Counts()] * len(_TILING_DEVIATIONS))
+    def measure(transcript: Transcript, depth: NDArray, deviations: float) -> Measured:
+        return _measure(transcript, text_tiling.boundaries(depth, deviations), "stories")
+
+    totals: dict[float, dict[str, Counts]] = defaultdict(lambda: defaultdict(Counts))
     for corpus, transcript in held_out.transcripts("validation"):
-        pairs = zip(totals[corpus], at_each_cut_off(transcript), strict=True)
-        totals[corpus] = [total + measured["boundaries"] for total, measured in pairs]
-    best = int(np.mean([[counts.f1 for counts in row] for row in totals.values()], axis=0).argmax())
-    _write(output, held_out, lambda transcript: list(at_each_cut_off(transcript))[best])
+        depth = depths(transcript)
+        for deviations in _TILING_DEVIATIONS:
+            totals[deviations][corpus] += measure(transcript, depth, deviations)["boundaries"]
+    best = max(totals, key=lambda deviations: sum(c.f1 for c in totals[deviations].values()))
+    _write(output, held_out, lambda transcript: measure(transcript, depths(transcript), best))
 
 
 def _write(
@@ -111,19 +107,17 @@ def _write(
     files.write_json(output / "counts.json", table)
 
 
-def _decode(scores: Scores, transcript: Transcript, task: Task) -> list[int]:
-    sentences = transcript.unlabelled().sentences
+def _predict(score: ScoreWindow, transcript: Transcript, task: Task) -> tuple[Scores, list[int]]:
+    """The scores, and the starts that they give. A ``Segmenter`` would run the other task too."""
+    hidden = transcript.unlabelled()
+    scores = score(*request_for(hidden))
     if task == "speakers":
-        return decode_turns(scores, sentences).starts
-    return decode_stories(scores, sentences, Limits()).starts
-
-
-def _true_starts(transcript: Transcript, task: Task) -> list[int]:
-    return transcript.story_starts() if task == "stories" else transcript.turn_starts()
+        return scores, decode_turns(scores, hidden.sentences).starts
+    return scores, decode_stories(scores, hidden.sentences, Limits()).starts
 
 
 def _measure(transcript: Transcript, found: list[int], task: Task) -> Measured:
-    true = _true_starts(transcript, task)
+    true = true_starts(transcript, task)
     if task == "speakers":
         counts = match_boundaries(true, found, 0)
         gaps = _accuracy(len(transcript.sentences) - 1, counts.false_alarms + counts.misses)

@@ -1,38 +1,25 @@
 """The DNN-HMM that Tsunoo, Bell and Renals (2017) compare their model with."""
 
-from typing import Any
-
 import keras
 from keras import layers, ops
 from pydantic import Field
 
-from storyseam.keras_models import hierarchical_rnn
-from storyseam.keras_models.base import DataShape, ModelSettings, Tensor, transcript_inputs
+from storyseam.keras_models.base import DataShape, Tensor, TopicModelSettings, transcript_inputs
 from storyseam.keras_models.layers.pooling import SentencePooling
 from storyseam.keras_models.layers.stream import present, rows_at, running_total
-from storyseam.scoring import Task
 
 
-class Settings(ModelSettings):
+class Settings(TopicModelSettings):
     """Each word's topic, from the bag of words around it.
 
     A sentence gets the normalized geometric mean of its words' posteriors, so that one HMM over
     sentences decodes this model and the hierarchical RNN alike.
     """
 
-    tasks = ("stories",)
-    text = "stems"
-    target = "topics"
-
     name: str = "dnn_hmm"
-    topics: int = Field(150, ge=2, le=10_000, description="Clusters of stories to tell apart.")
     units: int = Field(256, ge=1, le=4096, description="Width of both hidden layers.")
     context: int = Field(60, ge=2, le=10_000, description="Stems in a word's bag.")
     dropout: float = Field(0.0, ge=0, lt=1, description="Dropout of the softmax's input.")
-
-    @classmethod
-    def recipe(cls, task: Task) -> dict[str, Any]:
-        return hierarchical_rnn.Settings.recipe(task)
 
     def build(self, shape: DataShape) -> keras.Model:
         inputs = transcript_inputs()

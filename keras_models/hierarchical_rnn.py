@@ -9,25 +9,19 @@ from pydantic import Field
 from storyseam.keras_models.base import (
     WORD_RNN,
     DataShape,
-    ModelSettings,
     Tensor,
+    TopicModelSettings,
     transcript_inputs,
 )
 from storyseam.keras_models.layers.bidirectional import SharedBidirectional
 from storyseam.keras_models.layers.packed import PackedTimeDistributed
 from storyseam.keras_models.layers.pooling import SentencePooling
-from storyseam.scoring import Task
 
 
-class Settings(ModelSettings):
+class Settings(TopicModelSettings):
     """A word RNN embeds each sentence, and an RNN over the sentences gives each one's topic."""
 
-    tasks = ("stories",)
-    text = "stems"
-    target = "topics"
-
     name: str = "hierarchical_rnn"
-    topics: int = Field(150, ge=2, le=10_000, description="Clusters of stories to tell apart.")
     units: int = Field(256, ge=1, le=4096, description="Width of the embedding and every layer.")
     word_layer: Literal["rnn", "lstm"] = Field("rnn", description="Reads each sentence's words.")
     pooling: Literal["average", "last", "attention"] = Field(
@@ -47,11 +41,6 @@ class Settings(ModelSettings):
         "quick",
         description="quick: what learns fastest. uniform: the paper's -0.1 to 0.1, biases 0.",
     )
-
-    @classmethod
-    def recipe(cls, task: Task) -> dict[str, Any]:
-        # After 100 steps on news, Muon's loss is 2.5, where Adam's is 4.5.
-        return {"training": {"optimizer": "muon", "learning_rate": 0.01, "batch_size": 4}}
 
     def build(self, shape: DataShape) -> keras.Model:
         inputs = transcript_inputs()

@@ -9,12 +9,10 @@ from storyseam.components.artifacts import Corpus, Evaluation, Export, Vectors
 from storyseam.components.evaluate import evaluate
 from storyseam.components.export import export, served_settings
 from storyseam.components.releases import Releases
-from storyseam.components.sources import find_sources, fingerprint
 from storyseam.errors import ModelError
 from storyseam.pipelines.config import Config, Tree, flattened, parse_config
-from storyseam.pipelines.graph import Trained, read_corpus
-from storyseam.pipelines.runner import Runner, working_in
-from storyseam.pipelines.tracking import Tracker
+from storyseam.pipelines.graph import Trained
+from storyseam.pipelines.runner import working_in
 from storyseam.pipelines.trials import Trainer, Trial, new_run_name, trials_of
 
 REPORT_FORMAT_VERSION = 1
@@ -36,19 +34,15 @@ class _Run:
         self._config = config
         self._name = new_run_name()
         self._model = f"{config.name}-{config.task}"
-        self._runner = Runner(config.root)
-        self._tracker = Tracker(config.root, config.experiment)
+        self._trainer = Trainer.of(config)
+        self._runner, self._tracker = self._trainer.runner, self._trainer.tracker
         self._releases = Releases(config.root, config.task)
 
     def execute(self, trials: list[Trial]) -> Report:
         config, tracker = self._config, self._tracker
-        sources = find_sources(config.data)
-        trainer = Trainer(self._runner, tracker)
-        with trainer.tracked(self._name, config.name, config, parent=None):
-            tracker.tags(self._name, {"data_fingerprint": fingerprint(sources)})
-            corpus = read_corpus(self._runner, config, sources)
+        with self._trainer.with_corpus(self._name, config.name, config) as (corpus, fingerprint):
             drift = self._check_data(corpus)
-            trained = trainer.best_of(self._name, trials, corpus)
+            trained = self._trainer.best_of(self._name, trials, corpus)
             exported = self._runner.run(
                 export,
                 trained.weights,
@@ -64,7 +58,7 @@ class _Run:
                 "registered_model": self._model,
                 "export": exported.key,
                 "config": trained.config.model_dump(mode="json"),
-                "data_fingerprint": fingerprint(sources),
+                "data_fingerprint": fingerprint,
                 "statistics": corpus.statistics(),
                 "drift": drift,
                 "scores": evaluation.scores(),

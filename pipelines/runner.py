@@ -66,7 +66,7 @@ def working_in(root: str) -> Iterator[None]:
     except (OSError, tf.errors.ResourceExhaustedError, tf.errors.PermissionDeniedError) as error:
         cause = " ".join(str(error).split())[-300:]
         raise StoryseamError(
-            f"{root}: the run stopped ({cause}). Mend that and run again: it will resume."
+            f"{root}: the work stopped ({cause}). Mend that and run again: nothing is lost."
         ) from error
 
 

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import product
-from typing import Any
+from typing import Any, Self
 
 from storyseam.components.artifacts import Corpus
+from storyseam.components.sources import find_sources, fingerprint
 from storyseam.pipelines.config import Config, Tree, flattened, parse_config, with_value
-from storyseam.pipelines.graph import Trained, train_model
+from storyseam.pipelines.graph import Trained, read_corpus, train_model
 from storyseam.pipelines.runner import Runner
 from storyseam.pipelines.tracking import Tracker
 
@@ -38,6 +39,18 @@ def trials_of(tree: Tree, source: str) -> list[Trial]:
 class Trainer:
     runner: Runner
     tracker: Tracker
+
+    @classmethod
+    def of(cls, config: Config) -> Self:
+        return cls(Runner(config.root), Tracker(config.root, config.experiment))
+
+    @contextmanager
+    def with_corpus(self, run: str, title: str, config: Config) -> Iterator[tuple[Corpus, str]]:
+        """A run at the top level. Gives the config's corpus, and the fingerprint of its files."""
+        sources = find_sources(config.data)
+        with self.tracked(run, title, config, parent=None):
+            self.tracker.tags(run, {"data_fingerprint": fingerprint(sources)})
+            yield read_corpus(self.runner, config, sources), fingerprint(sources)
 
     @contextmanager
     def tracked(

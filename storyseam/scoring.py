@@ -72,6 +72,15 @@ def parse_settings(text: str | bytes, source: str) -> dict[str, Any]:
     return settings
 
 
+def true_starts(transcript: Transcript, task: Task) -> list[int]:
+    return transcript.story_starts() if task == "stories" else transcript.turn_starts()
+
+
+def request_for(transcript: Transcript) -> tuple[list[str], Floats | None]:
+    """A scorer's arguments."""
+    return [sentence.text for sentence in transcript.sentences], evidence_of(transcript)
+
+
 def evidence_of(transcript: Transcript) -> Floats | None:
     """For each sentence, the pause before it in seconds and whether a known turn starts there.
 

@@ -26,7 +26,7 @@ def reproduce(task: Task, tree: Tree, source: str) -> tuple[str, str]:
     if not config.data.test:
         raise InputError(f"{source}: data.test is missing, and the tables are made from it.")
     folder = f"{config.root}/reproduce-{task}"
-    with working_in(config.root), Study.of(tree, source) as study:
+    with working_in(config.root), Study.of(config, tree, source) as study:
         text, pictures = (stories if task == "stories" else speakers).report(study)
         text = f"<!-- format_version: {STUDY_FORMAT_VERSION} -->\n\n{text}\n"
         for name, contents in (pictures | {"report.md": text.encode()}).items():

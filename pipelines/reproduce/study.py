@@ -9,13 +9,10 @@ from storyseam import bundled
 from storyseam.components import bundles
 from storyseam.components.artifacts import Corpus, Outcome
 from storyseam.components.outcomes import bundled_outcome, text_tiling_outcome, trained_outcome
-from storyseam.components.sources import find_sources, fingerprint
 from storyseam.keras_models.registry import model_classes
 from storyseam.metrics import Counts
 from storyseam.pipelines.config import Config, Tree, parse_config
-from storyseam.pipelines.graph import Trained, read_corpus
-from storyseam.pipelines.runner import Runner
-from storyseam.pipelines.tracking import Tracker
+from storyseam.pipelines.graph import Trained
 from storyseam.pipelines.trials import Trainer, new_run_name, trials_of
 
 
@@ -27,20 +24,16 @@ class Experiment(NamedTuple):
 class Study:
     @classmethod
     @contextmanager
-    def of(cls, tree: Tree, source: str) -> Iterator[Self]:
-        config, name = parse_config(tree, source), new_run_name()
-        sources = find_sources(config.data)
-        trainer = Trainer(Runner(config.root), Tracker(config.root, config.experiment))
-        with trainer.tracked(name, f"reproduce {config.task}", config, parent=None):
-            trainer.tracker.tags(name, {"data_fingerprint": fingerprint(sources)})
-            yield cls(tree, source, trainer, name, read_corpus(trainer.runner, config, sources))
+    def of(cls, config: Config, tree: Tree, source: str) -> Iterator[Self]:
+        trainer, name = Trainer.of(config), new_run_name()
+        with trainer.with_corpus(name, f"reproduce {config.task}", config) as (corpus, _):
+            yield cls(config, tree, source, trainer, name, corpus)
 
     def __init__(
-        self, tree: Tree, source: str, trainer: Trainer, name: str, corpus: Corpus
+        self, config: Config, tree: Tree, source: str, trainer: Trainer, name: str, corpus: Corpus
     ) -> None:
-        self._tree, self._source, self._trainer = tree, source, trainer
+        self.config, self._tree, self._source, self._trainer = config, tree, source, trainer
         self._name, self._corpus, self._children = name, corpus, 0
-        self.config = parse_config(tree, source)
 
     def train(
         self, title: str, name: str, sections: Tree | None = None, **settings: Any

@@ -4,8 +4,13 @@ from dataclasses import asdict
 
 import click
 
-from storyseam import formats
-from storyseam.cli.options import DEFAULT_MODEL, limit_options
+from storyseam.cli.options import (
+    DEFAULT_MODEL,
+    input_format_option,
+    limit_options,
+    model_option,
+    no_turns_option,
+)
 from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
 from storyseam.writers.plain import printable
@@ -14,13 +19,8 @@ from storyseam.writers.plain import printable
 @click.command("batch", context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", metavar="GLOB... [BEAM OPTIONS]", nargs=-1, type=click.UNPROCESSED)
 @click.option("-o", "--output", required=True, metavar="DIR", help="A folder, or a bucket's URL.")
-@click.option(
-    "--model",
-    default=DEFAULT_MODEL,
-    metavar="NAME|DIR",
-    help="fast (the default), accurate, or a pipeline's serving folder.",
-)
-@click.option("--no-turns", is_flag=True, help="Find the stories only.")
+@model_option
+@no_turns_option
 @click.option(
     "--format",
     "format_name",
@@ -29,16 +29,12 @@ from storyseam.writers.plain import printable
     show_default=True,
     help="How to store the results.",
 )
-@click.option(
-    "--input-format",
-    type=click.Choice(formats.INPUT_FORMATS),
-    help="How to read the files, other than corpora (default: by their content).",
-)
+@input_format_option
 @limit_options
 def command(
     arguments: tuple[str, ...],
     output: str,
-    model: str,
+    model: str | None,
     no_turns: bool,
     format_name: str,
     input_format: str | None,
@@ -60,6 +56,7 @@ def command(
     patterns = arguments[:first_flag]
     if not patterns:
         raise click.UsageError("Give at least one GLOB, before Beam's options.")
+    model = DEFAULT_MODEL if model is None else model
     if not (output and model):
         raise InputError(f"{'--model' if output else '-o'} is empty. Give a path.")
     from storyseam.batch.run import run_batch

@@ -10,7 +10,7 @@ import click
 from tqdm import tqdm
 
 from storyseam import formats
-from storyseam.cli.options import ModelSource, limit_options, model_options
+from storyseam.cli.options import ModelSource, input_format_option, limit_options, model_options
 from storyseam.conditions import CONDITIONS, GIVEN
 from storyseam.decoding.cut import TOLERANCE_WORDS
 from storyseam.decoding.limits import Limits
@@ -66,11 +66,7 @@ _LABELS: dict[Task, str] = {
     default="table",
     show_default=True,
 )
-@click.option(
-    "--input-format",
-    type=click.Choice(formats.INPUT_FORMATS),
-    help="The files' format (default: found from their content).",
-)
+@input_format_option
 @model_options
 @limit_options
 def command(

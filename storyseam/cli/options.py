@@ -20,6 +20,7 @@ import click
 import storyseam
 from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
+from storyseam.formats import INPUT_FORMATS
 
 if TYPE_CHECKING:
     from storyseam.segmenter import Segmenter
@@ -100,14 +101,22 @@ def _parse_headers(
     return headers or None
 
 
+model_option = click.option(
+    "--model",
+    metavar="NAME|DIR",
+    help="fast (the default), accurate, or a pipeline's serving folder.",
+)
+no_turns_option = click.option("--no-turns", is_flag=True, help="Find the stories only.")
+input_format_option = click.option(
+    "--input-format",
+    type=click.Choice(INPUT_FORMATS),
+    help="How to read the files (default: by their content).",
+)
+
 model_options = _grouped(
     "source",
     ModelSource,
-    click.option(
-        "--model",
-        metavar="NAME|DIR",
-        help="fast (the default), accurate, or a pipeline's serving folder.",
-    ),
+    model_option,
     click.option(
         "--server", metavar="URL", help="Score on a server: grpc://host:port or http://host:port."
     ),

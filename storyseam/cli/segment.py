@@ -15,7 +15,13 @@ from tqdm import tqdm
 
 from storyseam import formats
 from storyseam.cli import Failure
-from storyseam.cli.options import ModelSource, limit_options, model_options
+from storyseam.cli.options import (
+    ModelSource,
+    input_format_option,
+    limit_options,
+    model_options,
+    no_turns_option,
+)
 from storyseam.cli.output import Inputs, is_folder, writing
 from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
@@ -44,12 +50,8 @@ from storyseam.writers.plain import printable
     help="What to write (default: by the extension of -o, or text).",
 )
 @click.option("--media", metavar="PATH|URL", help="The recording, for the html page to play.")
-@click.option(
-    "--input-format",
-    type=click.Choice(formats.INPUT_FORMATS),
-    help="How to read the files (default: by their content).",
-)
-@click.option("--no-turns", is_flag=True, help="Find the stories only.")
+@input_format_option
+@no_turns_option
 @limit_options
 @model_options
 def command(

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from storyseam.bundled import NAMES
-from storyseam.cli.options import DEFAULT_MODEL
+from storyseam.cli.options import DEFAULT_MODEL, model_option
 from storyseam.errors import InputError
 from storyseam.scoring import TASKS
 from storyseam.serving.quiet import import_tensorflow
@@ -33,11 +33,7 @@ def _setting(name: str, kind: Any, description: str) -> Callable[[Any], Any]:
 
 
 @click.command("serve")
-@click.option(
-    "--model",
-    metavar="NAME|DIR",
-    help="fast (the default), accurate, or a pipeline's serving folder.",
-)
+@model_option
 @_setting("host", str, "The address to listen on; 0.0.0.0 is every interface.")
 @_setting("port", _PORT, "The gRPC port; 0 takes a free one.")
 @_setting("rest_api_port", _PORT, "The REST port; 0 turns REST off.")

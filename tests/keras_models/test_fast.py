@@ -2,8 +2,11 @@ import keras
 import numpy as np
 import pytest
 
+from storyseam.components.onnx_graph import onnx_graphs
+from storyseam.components.stored_model import named_weights
 from storyseam.keras_models.layers import cohesion
 from storyseam.keras_models.layers.context import Committee
+from storyseam.serving.onnx_scorer import Graph
 from tests.keras_models import toys
 
 #: Word pieces close every sentence with a separator, so none is empty.
@@ -35,6 +38,19 @@ def test_padding_and_other_rows_change_no_output(model):
     for row, transcript in ((0, OTHER), (2, TRANSCRIPT), (3, [[11]])):
         alone = toys.predict(model, transcript)
         np.testing.assert_allclose(together[row, : len(transcript)], alone, atol=1e-5)
+
+
+def test_its_onnx_graphs_give_its_scores(model, tmp_path):
+    weights = {key: weight.numpy() for key, weight in named_weights(model).items()}
+    graphs = []
+    for name, contents in onnx_graphs(model, len(weights["topic_vectors/0"])).items():
+        (tmp_path / name).write_bytes(contents)
+        graphs.append(Graph(tmp_path / name, weights))
+    for transcript in (TRANSCRIPT, [[11]]):
+        arrays = {name: np.asarray(value) for name, value in toys.batch(transcript).items()}
+        for graph in graphs:
+            arrays |= graph(arrays)
+        np.testing.assert_allclose(arrays["scores"][0], toys.predict(model, transcript), atol=1e-5)
 
 
 def test_it_survives_saving(model, tmp_path):
