@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, product
 from pathlib import Path
 
@@ -19,7 +19,14 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 Settings = Iterator[tuple[str, Callable[[str], list[str]]]]
 
 
-def ours(model: str, turns: bool) -> Settings:
+def remember(embeddings: object, method: str) -> None:
+    """While settings are tried and nothing is timed, the same texts need embedding only once."""
+    embed = getattr(embeddings, method)
+    once = cache(lambda texts: embed(list(texts)))
+    object.__setattr__(embeddings, method, lambda texts: once(tuple(texts)))
+
+
+def ours(model: str, turns: bool, timed: bool) -> Settings:
     import storyseam
 
     segmenter = storyseam.load(model)
@@ -32,7 +39,7 @@ def ours(model: str, turns: bool) -> Settings:
     yield "default", split
 
 
-def text_tiling() -> Settings:
+def text_tiling(timed: bool) -> Settings:
     from nltk.tokenize import TextTilingTokenizer
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
@@ -42,7 +49,7 @@ def text_tiling() -> Settings:
         yield f"w={w} k={k}", lambda text, t=tiler: t.tokenize(text.replace("\n", "\n\n"))
 
 
-def chonkie(static: bool) -> Settings:
+def chonkie(static: bool, timed: bool) -> Settings:
     from chonkie import Model2VecEmbeddings, SemanticChunker, SentenceTransformerEmbeddings
 
     if static:
@@ -54,6 +61,8 @@ def chonkie(static: bool) -> Settings:
         embeddings = Model2VecEmbeddings(str(folder))
     else:
         embeddings = SentenceTransformerEmbeddings(MINILM)
+    if not timed:
+        remember(embeddings, "embed_batch")
     for threshold, least in product((0.1, 0.2, 0.4), (1, 8)):
         chunker = SemanticChunker(embeddings, threshold, min_sentences_per_chunk=least)
         yield (
@@ -62,11 +71,13 @@ def chonkie(static: bool) -> Settings:
         )
 
 
-def langchain() -> Settings:
+def langchain(timed: bool) -> Settings:
     from langchain_experimental.text_splitter import SemanticChunker
     from langchain_huggingface import HuggingFaceEmbeddings
 
     embeddings = HuggingFaceEmbeddings(model_name=MINILM)
+    if not timed:
+        remember(embeddings, "embed_documents")
     for percentile, least in product((90, 95), (None, 1000)):
         chunker = SemanticChunker(
             embeddings, breakpoint_threshold_amount=percentile, min_chunk_size=least
@@ -88,7 +99,7 @@ PEERS = {
 
 
 def answers(name: str, texts: list[str], warm_up: str, setting: str | None) -> Iterator[dict]:
-    for label, split in (OURS | PEERS)[name]():
+    for label, split in (OURS | PEERS)[name](timed=setting is not None):
         if setting in (None, label):
             if setting:
                 split(warm_up)

@@ -16,8 +16,9 @@ from storyseam.decoding.cut import TOLERANCE_WORDS
 from storyseam.metrics import Counts, match_boundaries
 
 PEERS_PYTHON = ".peers/bin/python"
-#: A pass of under so many seconds is repeated, each time in a new process with empty caches.
-_SHORT, _REPEATS = 3, 5
+#: The segmenters take turns, so that a busy spell on the machine slows them all. Each pass is a new
+#: process. One drops out when its passes add up to so many seconds.
+_ROUNDS, _ENOUGH_SECONDS = 9, 30
 
 
 class Split:
@@ -56,17 +57,17 @@ def run(data: Path) -> Iterator[Target]:
         name: max(ask(name, validation.texts, warm_up, None), key=validation.f1)["setting"]
         for name in segmenters.PEERS
     }
+    passes: dict[str, list[dict]] = {name: [] for name in names}
+    for name in names * _ROUNDS:
+        if sum(each["seconds"] for each in passes[name]) < _ENOUGH_SECONDS:
+            passes[name] += ask(name, test.texts, warm_up, settings[name])
     rates = {}
-    print(f"{'':<26}{'words a second':>15}{'F1':>7}  setting")
-    for name in names:
-        passes = ask(name, test.texts, warm_up, settings[name])
-        while passes[0]["seconds"] < _SHORT and len(passes) < _REPEATS:
-            passes += ask(name, test.texts, warm_up, settings[name])
-        rates[name] = words / statistics.median(each["seconds"] for each in passes)
-        print(
-            f"{name:<26}{rates[name]:>15,.0f}{test.f1(passes[0]):>7.3f}  {settings[name]}",
-            flush=True,
-        )
+    print(f"{'':<26}{'words a second':>15}{'slowest':>9}{'quickest':>9}{'F1':>7}  setting")
+    for name, done in passes.items():
+        each = [words / one["seconds"] for one in done]
+        rates[name] = statistics.median(each)
+        figures = f"{rates[name]:>15,.0f}{min(each):>9,.0f}{max(each):>9,.0f}"
+        print(f"{name:<26}{figures}{test.f1(done[0]):>7.3f}  {settings[name]}", flush=True)
 
     fast, with_turns, accurate = (rates[name] for name in segmenters.OURS)
     tiling, *_ = peers = [rates[name] for name in segmenters.PEERS]

@@ -27,7 +27,7 @@ from storyseam.scoring import EVIDENCE_CHANNELS
 from storyseam.text import TextPreparation
 
 TOPICS, SENTENCES, UNITS, VOCABULARY = 150, 200, 256, 30_000
-BATCH_SIZES, STEPS = (1, 8, 16, 32), 7
+BATCH_SIZES, STEPS = (1, 8, 32, 64, 128), 7
 
 
 def programmes(count: int) -> np.ndarray:
