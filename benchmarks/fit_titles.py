@@ -178,12 +178,13 @@ def fit_salience(corpora: list[list[Programme]], fitted: dict) -> None:
             if titled >= TITLES_PER_CORPUS or not any(titles):
                 continue
             titled += sum(map(bool, titles))
-            found = Words(*joined(stories))
+            tokens, starts = joined(stories)
+            found = Words(tokens, starts)
             wanted = [set(stems(normals(re.split(r"[\s|-]", title or "")))) for title in titles]
             for token, row in zip(found.terms, found.features(), strict=True):
                 if titles[story := found.story[token]]:
                     features.append(row)
-                    forms.append([found.table["word"][token]])
+                    forms.append([tokens.words[found.rows[token]]])
                     targets.append(found.table["stem"][token] in wanted[story])
 
     spellings = list(fitted["words"])

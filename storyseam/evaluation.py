@@ -18,9 +18,6 @@ from storyseam.transcript import Transcript
 if TYPE_CHECKING:
     from storyseam.segmenter import Segmenter
 
-#: A labelled transcript, and the result for its words.
-Pair = tuple[Transcript, Result]
-
 
 class StoryTally:
     """Story scores, gathered one transcript at a time. It keeps numbers, and no text."""
@@ -113,20 +110,6 @@ def _pooled(counts: list[Counts]) -> dict[str, float]:
         "false_alarms": total.false_alarms,
         "misses": total.misses,
     }
-
-
-def score_stories(pairs: Iterable[Pair]) -> dict[str, float]:
-    return _score(StoryTally(), pairs)
-
-
-def score_turns(pairs: Iterable[Pair]) -> dict[str, float]:
-    return _score(TurnTally(), pairs)
-
-
-def _score(tally: StoryTally | TurnTally, pairs: Iterable[Pair]) -> dict[str, float]:
-    for reference, result in pairs:
-        tally.add(reference, result)
-    return tally.scores()
 
 
 def evaluate(

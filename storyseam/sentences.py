@@ -26,15 +26,15 @@ _CANDIDATE = re.compile(
     )""",
     re.VERBOSE,
 )
-_TITLE = re.compile(
-    r"(?i)(?<![\w'’.])(?:mr|mrs|ms|dr|prof|st|mt|ft|sen|rep|gov|gen|lt|col|sgt|capt|adm|rev|hon"
-    r"|pres|fmr|messrs|vs|v|cf|e\.g|i\.e)$"
+_TITLES = (
+    "mr|mrs|ms|dr|prof|st|mt|ft|sen|rep|gov|gen|lt|col|sgt|capt|adm|rev|hon|pres|fmr|messrs|vs|cf"
 )
-_ABBREVIATION = re.compile(
-    r"(?i)(?<![\w'’&-])(?:[a-hj-z]|(?<=\.)i|ph\.d|jr|sr|inc|corp|co|ltd|bros|dept|ave|blvd|etc"
-    r"|approx|jan|feb|aug|sept?|oct|nov|dec)$"
-)
-_NUMBER_SIGN = re.compile(r"(?i)\b(?:nos?|vol|fig)\. \d")
+_SHORTENED = "jr|sr|inc|corp|co|ltd|bros|dept|ave|blvd|etc|approx|jan|feb|aug|sep|sept|oct|nov|dec"
+_NUMBERED = "no|nos|vol|fig"
+_SHORT_FORMS = frozenset(f"{_TITLES}|{_SHORTENED}|{_NUMBERED}".split("|"))
+_TITLE = re.compile(rf"(?i)(?<![\w'’.])(?:{_TITLES}|v|e\.g|i\.e)$")
+_ABBREVIATION = re.compile(rf"(?i)(?<![\w'’&-])(?:[a-hj-z]|(?<=\.)i|ph\.d|{_SHORTENED})$")
+_NUMBER_SIGN = re.compile(rf"(?i)\b(?:{_NUMBERED})\. \d")
 _REPLY = r"well|yes|yeah|yep|no|okay|ok|oh|right|sure|exactly|absolutely|sorry|wait|thanks?"
 _OPENER = re.compile(
     rf"(?i)\s+[\"“]?(?:{_REPLY}|the|this|that's|there|it|i|we|you|he|she|they|but|so|now|what|how"
@@ -115,10 +115,12 @@ def _ends(text: str, candidate: re.Match[str], fresh_start: re.Pattern[str]) -> 
     if sign != "." or after > at + 1:
         return True
     window = max(at - 6, 0)
-    if _TITLE.search(text, window, at) or _NUMBER_SIGN.search(text, max(at - 3, 0), at + 3):
-        return False
-    if _ABBREVIATION.search(text, window, at):
-        return bool(_OPENER.match(text, after))
+    word = text[window:at].rpartition(" ")[2].lower()
+    if len(word) < 2 or word in _SHORT_FORMS or not word.isalpha():
+        if _TITLE.search(text, window, at) or _NUMBER_SIGN.search(text, max(at - 3, 0), at + 3):
+            return False
+        if _ABBREVIATION.search(text, window, at):
+            return bool(_OPENER.match(text, after))
     return not text.startswith((" . ", " .\n"), after)
 
 

@@ -1,4 +1,4 @@
-"""The models that ship with the package. docs/pipeline.md describes their files."""
+"""The models that ship with the package. docs/architecture.md describes them."""
 
 import json
 from collections.abc import Mapping

@@ -26,15 +26,15 @@ def describe(tokens: Tokens, starts: Sequence[int]) -> list[tuple[str, tuple[str
     words = Words(tokens, starts)
     salience = words.term_salience()
     runs = best_runs(words, words.spread_over_tokens(salience))
-    stories = (tokens.sentences[first:end] for first, end in pairwise([0, *starts, None]))
-    titles = (
-        _cased(_phrase(words.table["token"][run]) if run else _opening(sentences), sentences)
-        for run, sentences in zip(runs, stories, strict=True)
-    )
-    return list(zip(titles, _keywords(words, salience), strict=True))
+    titles = []
+    for run, (first, end) in zip(runs, pairwise([0, *starts, None]), strict=True):
+        sentences = tokens.sentences[first:end]
+        phrase = run and _phrase([tokens.spellings[row] for row in words.rows[run]])
+        titles.append(_cased(phrase or _opening(sentences), sentences))
+    return list(zip(titles, _keywords(tokens, words, salience), strict=True))
 
 
-def _phrase(tokens: NDArray) -> str:
+def _phrase(tokens: list[str]) -> str:
     return " ".join([*map(_unquoted, tokens[:-1]), core(tokens[-1])])
 
 
@@ -62,16 +62,16 @@ def _cased(title: str, sentences: Sequence[str]) -> str:
     return title[0].upper() + title[1:] if title.split()[0].islower() else title
 
 
-def _keywords(words: Words, salience: NDArray) -> list[tuple[str, ...]]:
+def _keywords(tokens: Tokens, words: Words, salience: NDArray) -> list[tuple[str, ...]]:
     verb, rarity = (words.table[name][words.terms] for name in ("verb", "rarity"))
     stories = words.story[words.terms]
     # Rare nouns say most about a subject, but one used just once is often a presenter's name.
     worth = salience * (1 - verb) * rarity * (1 - 0.7**words.counts)
     order = np.lexsort((-worth, stories))
-    ranked = words.table["word"][words.terms[order]]
+    ranked = words.rows[words.terms[order]].tolist()
     keywords = []
     for low, high in pairwise([0, *np.bincount(stories, minlength=len(words.firsts)).cumsum()]):
-        forms = (word.removesuffix("'s") for word in ranked[low:high])
+        forms = (tokens.words[row].removesuffix("'s") for row in ranked[low:high])
         usable = (form for form in forms if form[0].isalpha() and len(form) <= MAX_CHARACTERS)
         keywords.append(tuple(islice(usable, KEYWORDS)))
     return keywords

@@ -37,9 +37,11 @@ class Tokens:
             gaps.append(len(tokens) - 1)
         self.gaps = np.array(gaps)
         places: dict[str, int] = defaultdict(count().__next__)
-        #: Each token's row in ``table``, which has one for each spelling.
+        #: Each token's row in ``spellings``, ``words`` and ``table``.
         self.rows = np.fromiter(map(places.__getitem__, tokens), np.intp, len(tokens))
-        self.table = _table(list(places))
+        self.spellings = list(places)
+        self.words = normals(self.spellings)
+        self.table = _table(self.spellings, self.words)
 
 
 def core(token: str) -> str:
@@ -63,16 +65,14 @@ def stems(words: Sequence[str]) -> list[int]:
     return [*map(zlib.crc32, text.encode(errors="replace").splitlines())]
 
 
-def _table(tokens: list[str]) -> dict[str, NDArray]:
-    words, (rows, habits) = normals(tokens), lexicon.habits()
+def _table(tokens: list[str], words: list[str]) -> dict[str, NDArray]:
+    rows, habits = lexicon.habits()
     kinds = np.fromiter(map(_KINDS.get, words, repeat(int(Kind.CONTENT))), np.intp)
     for at in np.flatnonzero(kinds == _KINDS["us"]).tolist():
         if words[at] == "us" and tokens[at].isupper():
             kinds[at] = Kind.CONTENT  # the country
     own = [rows[word if word in rows else " " + lexicon.ending(word)] for word in words]
     return dict(zip(Habits._fields, habits.take(own, axis=0).T, strict=True)) | {
-        "token": np.array(tokens, object),
-        "word": np.array(words, object),
         "stem": np.array(stems(words)),
         "width": np.fromiter(map(len, tokens), np.intp) + 1,
         "kind": kinds,

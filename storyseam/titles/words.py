@@ -22,8 +22,8 @@ class Words:
         copies[tokens.gaps[:-1]] = np.repeat(punctuated, sentences)
         outer = tokens.gaps[edges]
         copies[outer] = 2
-        rows = np.repeat(tokens.rows, copies)[1:-1]
-        self.table = {name: column[rows] for name, column in tokens.table.items()}
+        self.rows = rows = np.repeat(tokens.rows, copies)[1:-1]
+        self.table = {name: column.take(rows) for name, column in tokens.table.items()}
 
         limits = copies.cumsum()[outer] - 2
         #: Each story's first token.

@@ -6,7 +6,7 @@ import pytest
 
 from storyseam.conditions import prepare
 from storyseam.errors import InputError
-from storyseam.evaluation import StoryTally, evaluate, score_stories, score_turns
+from storyseam.evaluation import StoryTally, TurnTally, evaluate
 from storyseam.transcript import Sentence, Transcript
 from tests.scores.rules import CueWords, result, transcript
 
@@ -28,9 +28,15 @@ def recut(reference, *texts):
     return Transcript("show", tuple(Sentence(line[a:b], offsets=(a, b)) for a, b in offsets))
 
 
+def score(tally, pairs):
+    for reference, found in pairs:
+        tally.add(reference, found)
+    return tally.scores()
+
+
 def test_story_scores_of_a_known_case():
     reference = programme(10, 10, 10)
-    scores = score_stories([(reference, result(reference, [8, 15, 20]))])
+    scores = score(StoryTally(), [(reference, result(reference, [8, 15, 20]))])
     assert json.loads(json.dumps(scores)) == pytest.approx(
         {
             "f1": 0.8,
@@ -55,7 +61,7 @@ def test_story_scores_of_a_known_case():
 def test_boundaries_are_pooled_and_window_errors_are_averaged():
     long, short, tiny = programme(10, 10, 10), programme(2, 10), programme(1)
     pairs = [(long, result(long, [10, 20])), (short, result(short, [5])), (tiny, result(tiny))]
-    scores = score_stories(pairs)
+    scores = score(StoryTally(), pairs)
     assert pick(scores, "hits", "false_alarms", "misses", "transcripts") == (2, 1, 1, 3)
     assert pick(scores, "f1", "even_f1", "pk") == pytest.approx((2 / 3, 2 / 3, 5 / 9 / 2))
 
@@ -68,7 +74,7 @@ def test_the_tally_keeps_the_points_of_a_reliability_plot():
 
 def test_turn_scores_cover_every_gap():
     reference = transcript(*[("Yes.", None, speaker) for speaker in "AABBAC"])
-    scores = score_turns([(reference, result(reference, turn_starts=[1, 2]))])
+    scores = score(TurnTally(), [(reference, result(reference, turn_starts=[1, 2]))])
     assert pick(scores, "precision", "recall", "f1", "accuracy", "gaps") == pytest.approx(
         (0.5, 1 / 3, 0.4, 0.4, 5)
     )
@@ -77,14 +83,14 @@ def test_turn_scores_cover_every_gap():
 def test_a_change_inside_a_predicted_sentence_is_a_miss():
     reference = transcript(("I think. So", None, "A"), ("no way.", None, "B"), ("Ha.", None, "A"))
     split = recut(reference, "I think.", "So no way.", "Ha.")
-    scores = score_turns([(reference, result(split, turn_starts=[1, 2]))])
+    scores = score(TurnTally(), [(reference, result(split, turn_starts=[1, 2]))])
     assert pick(scores, "hits", "false_alarms", "misses", "gaps") == (1, 1, 1, 3)
 
 
 def test_a_dash_may_go_to_either_side_of_a_change():
     reference = transcript(("I think --", None, "A"), ("-- no way.", None, "B"))
     split = recut(reference, "I think -- --", "no way.")
-    scores = score_turns([(reference, result(split, turn_starts=[1]))])
+    scores = score(TurnTally(), [(reference, result(split, turn_starts=[1]))])
     assert pick(scores, "f1", "accuracy", "gaps") == (1, 1, 1)
 
 
@@ -92,13 +98,13 @@ def test_a_dash_may_go_to_either_side_of_a_change():
 def test_tolerance_counts_the_references_words_however_they_are_split(words, hits):
     reference = transcript(("a--b c", 0, None), ("x " * words + "z", 1, None))
     split = recut(reference, "a--", "b c" + " x" * words, "z")
-    scores = score_stories([(reference, result(split, [2]))])
+    scores = score(StoryTally(), [(reference, result(split, [2]))])
     assert pick(scores, "hits", "exact_f1") == (hits, 0)
 
 
 def test_another_transcripts_result_is_refused():
     with pytest.raises(ValueError, match="not cut from the reference"):
-        score_stories([(programme(3), result(programme(4)))])
+        score(StoryTally(), [(programme(3), result(programme(4)))])
 
 
 @pytest.mark.parametrize(
