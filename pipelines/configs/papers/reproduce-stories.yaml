@@ -24,8 +24,8 @@ data:
     - ../shared/data/stories/reuters*/test.jsonl.gz
     - ../shared/data/stories/wikinews/test.jsonl.gz
     - ../shared/data/stories/bbc_global_news/test.jsonl.gz
-model: {name: hierarchical_rnn, topics: 150, units: 96, dropout: 0.1}
+model: {name: hierarchical_rnn, topics: 150, units: 96, dropout: 0.3}
 text: {vocabulary: 15000}
-examples: {shuffles: 3, story_sentences: 16}
-training: {epochs: 3}
+examples: {shuffles: 6, story_sentences: 16}
+training: {epochs: 6}
 decoder: {scales: [0.2, 0.35, 0.6, 1], adaptations: [0, 0.5]}
