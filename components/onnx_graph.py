@@ -18,7 +18,10 @@ _OPSET = 18
 
 
 def onnx_graphs(model: keras.Model, vocabulary: int) -> dict[str, bytes]:
-    """``measures`` and ``wording`` can run side by side, and ``scores`` reads what they give."""
+    """``measures`` and ``wording`` can run side by side, and ``scores`` reads what they give.
+
+    Keras cannot save a model once it has been cut up, so give a copy.
+    """
 
     def outputs(name: str, kind: type[keras.Layer]) -> dict[str, Tensor]:
         layers = [layer for layer in model.layers if isinstance(layer, kind)]

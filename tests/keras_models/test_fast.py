@@ -17,6 +17,10 @@ SMALL |= {"voices": True}
 
 @pytest.fixture(scope="module")
 def model():
+    return scrambled()
+
+
+def scrambled():
     model = toys.scramble(toys.build("fast", **SMALL))
     model.set_weights([weight / 3 for weight in model.get_weights()])
     return model
@@ -40,7 +44,8 @@ def test_padding_and_other_rows_change_no_output(model):
         np.testing.assert_allclose(together[row, : len(transcript)], alone, atol=1e-5)
 
 
-def test_its_onnx_graphs_give_its_scores(model, tmp_path):
+def test_its_onnx_graphs_give_its_scores(tmp_path):
+    model = scrambled()
     weights = {key: weight.numpy() for key, weight in named_weights(model).items()}
     graphs = []
     for name, contents in onnx_graphs(model, len(weights["topic_vectors/0"])).items():
