@@ -1,6 +1,6 @@
 """Run ``fast`` in this process without TensorFlow, on two cores."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from storyseam import bundled
 from storyseam.scoring import Floats, Scorer, Scores, Task
 from storyseam.serving.network import evidence_input, text_inputs
-from storyseam.serving.windows import windows
+from storyseam.serving.windows import Window, windows
 from storyseam.text import TextPreparation, Tokenizer
 
 Arrays = dict[str, NDArray]
@@ -64,17 +64,26 @@ class OnnxScorer(Scorer):
     def begin(
         self, sentences: Sequence[str], evidence: Floats | None, shared: dict[Any, Any]
     ) -> Callable[[], Scores]:
+        known = {"evidence": evidence_input(evidence, len(sentences))}
+        if __name__ in shared:
+            # The other task has the second core. A third thread would only slow that one down.
+            return lambda: self._join(
+                self._finish(inputs | self.wording(inputs) | known, window)
+                for window, inputs in shared[__name__]
+            )
+
         # A thread for each call, since one that is kept would be lost in a fork.
-        thread, parts = ThreadPoolExecutor(1), []
-        known = evidence_input(evidence, len(sentences))
-        for sent, kept in windows(sentences):
-            text, measures = shared.get(key := (__name__, sent.start, sent.stop), (None, None))
-            text = text or text_inputs(self.tokenizer, sentences[sent])
+        thread, parts, shared[__name__] = ThreadPoolExecutor(1), [], []
+
+        def finish(inputs: Arrays, wording: Future[Arrays], window: Window) -> Floats:
+            return self._finish(inputs | wording.result() | known, window)
+
+        for window in windows(sentences):
+            text = text_inputs(self.tokenizer, sentences[window.sent])
             wording = thread.submit(self.wording, text)
-            measures = measures or self.measures(text)
-            shared[key] = text, measures
-            inputs = text | measures | {"evidence": known[:, sent]}
-            parts.append(thread.submit(self._finish, inputs, wording, kept))
+            inputs = text | self.measures(text)
+            shared[__name__].append((window, inputs))
+            parts.append(thread.submit(finish, inputs, wording, window))
         if self.settings["task"] == "stories":
             # Its wording is nearly done. If the caller went on now, it would hold the interpreter
             # for milliseconds just when the thread needs it to start the last graph.
@@ -82,18 +91,22 @@ class OnnxScorer(Scorer):
 
         def wait() -> Scores:
             try:
-                values = np.concatenate([part.result() for part in parts])
+                return self._join(part.result() for part in parts)
             finally:
                 thread.shutdown(cancel_futures=True)  # After Ctrl-C, the rest is not wanted.
-            return Scores(values, self.settings, bundled.VERSION)
 
         return wait
 
     def close(self) -> None:
         """There is no connection to release."""
 
-    def _finish(self, inputs: Arrays, wording: Future[Arrays], kept: slice) -> Floats:
-        return self.scores(inputs | wording.result())["scores"][0, kept]
+    def _finish(self, arrays: Arrays, window: Window) -> Floats:
+        """``arrays`` are the window's, but for the evidence, which is the whole transcript's."""
+        evidence = arrays["evidence"][:, window.sent]
+        return self.scores(arrays | {"evidence": evidence})["scores"][0, window.kept]
+
+    def _join(self, parts: Iterable[Floats]) -> Scores:
+        return Scores(np.concatenate(list(parts)), self.settings, bundled.VERSION)
 
 
 @cache

@@ -57,9 +57,7 @@ def run(data: Path) -> Iterator[Target]:
             scores[task] = Scores(values, scorer.settings, bundled.VERSION)
             flops[task] += dense_flops(task, inputs["ids"].size, len(texts))
         with timed("decoding"):
-            cut = decode_stories(
-                Scores(scores["stories"], stories.settings, 0), sentences, Limits()
-            )
+            cut = decode_stories(scores["stories"], sentences, Limits())
         with timed("titles"):
             titles.describe(titles.Tokens(texts), cut.starts)
     print(f"\nfast, ms for an hour's talk (matrix rate: {matrix_flops() / 1e9:.0f} GFLOP/s)")

@@ -27,7 +27,9 @@ from storyseam.scoring import EVIDENCE_CHANNELS
 from storyseam.text import TextPreparation
 
 TOPICS, SENTENCES, UNITS, VOCABULARY = 150, 200, 256, 30_000
-BATCH_SIZES, STEPS = (1, 8, 32, 64, 128), 7
+#: Programmes a step, and ``training.precision``.
+TRIALS = [*((size, "float32") for size in (1, 8, 32, 128)), (128, "mixed_bfloat16")]
+STEPS = 7
 
 
 def programmes(count: int) -> np.ndarray:
@@ -63,9 +65,11 @@ def write_examples(examples: Examples, ids: np.ndarray) -> None:
             writer.write(to_record(Passage(rows[rows > 0], sizes, sizes, labels, labels, evidence)))
 
 
-def packed_rate(examples: Examples, size: int) -> tuple[float, float]:
+def packed_rate(examples: Examples, size: int, precision: str) -> tuple[float, float]:
     """With the pipeline's own input. Also the share of the time that is spent waiting for it."""
+    keras.config.set_dtype_policy(precision)
     model = Settings(units=UNITS).build(DataShape(VOCABULARY, TOPICS))
+    keras.config.set_dtype_policy("float32")
     model.compile("sgd", "categorical_crossentropy", jit_compile=False)
     dataset = Batches(
         examples, False, TextPreparation("stems", {}), Training(batch_size=size)
@@ -93,17 +97,19 @@ def flops_a_word(ids: np.ndarray) -> float:
 
 
 def run(data: Path) -> Iterator[Target]:
-    ids, rates = programmes(2 * max(BATCH_SIZES)), {}
+    ids, rates = programmes(2 * max(TRIALS)[0]), []
     print("\ntraining: programmes a step, words a second, waiting for input, of the matrix rate")
     with TemporaryDirectory() as folder:
         write_examples(Examples(folder), ids)
-        for size in BATCH_SIZES:
-            rates[size] = rate, waiting = packed_rate(Examples(folder), size)
+        for size, precision in TRIALS:
+            rate, waiting = packed_rate(Examples(folder), size, precision)
+            rates.append((rate, waiting))
             share = rate * flops_a_word(ids) / matrix_flops()
-            print(f"  packed {size:>3}{rate:>10,.0f}{waiting:>7.1%}{share:>6.0%}", flush=True)
+            figures = f"{size:>3}{rate:>10,.0f}{waiting:>7.1%}{share:>6.0%}"
+            print(f"  packed {figures}  {precision}", flush=True)
     stock = stock_rate(programmes(1))
     print(f"  stock    1{stock:>10,.0f}")
-    best, waiting = max(rates.values())
-    yield Target("training at one programme a step, over the stock layer", rates[1][0] / stock, 10)
-    yield Target("training at the best batch size, over the stock layer", best / stock, 50)
+    best, waiting = max(rates)
+    yield Target("training at one programme a step, over the stock layer", rates[0][0] / stock, 10)
+    yield Target("training at its best batch and precision, over the stock layer", best / stock, 50)
     yield Target("per cent of that time spent waiting for input", 100 * waiting, most=10)
