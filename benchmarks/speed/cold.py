@@ -8,7 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks.speed.common import WORDS_AN_HOUR, Target, talk
+
+_WORDS = (1, WORDS_AN_HOUR, 100_000, 1_000_000)
+#: 100,000 words take less time than the start-up, so the sizes take turns, many times.
+_ROUNDS = 9
 
 # A child's peak memory begins at its parent's, so a small process starts it.
 _METER = """if True:
@@ -36,16 +42,17 @@ def cost_of(*arguments: object, repeats: int = 1) -> Cost:
 def run(data: Path) -> Iterator[Target]:
     tensorflow = cost_of("-c", "import tensorflow", repeats=5).seconds
     print(f"\nimport tensorflow: {tensorflow:.2f} s")
-    costs = []
     with TemporaryDirectory() as folder:
-        for words in (1, WORDS_AN_HOUR, 100_000, 1_000_000):
-            path = Path(folder, "talk.txt")
+        paths = {words: Path(folder, f"{words}.txt") for words in _WORDS}
+        for words, path in paths.items():
             path.write_text(" ".join(talk(data, words)))
-            costs.append(cost_of("-m", "storyseam", "segment", path, repeats=3))
-            print(
-                f"{words:,} words: {costs[-1].seconds:.2f} s, {costs[-1].megabytes:.0f} MB",
-                flush=True,
-            )
+        rounds = [
+            [cost_of("-m", "storyseam", "segment", path) for path in paths.values()]
+            for _ in range(_ROUNDS)
+        ]
+    costs = [Cost(*medians) for medians in np.median(rounds, axis=0)]
+    for words, cost in zip(_WORDS, costs, strict=True):
+        print(f"{words:,} words: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB", flush=True)
     start, hour, long, longest = costs
     yield Target("cold hour, over import tensorflow", hour.seconds / tensorflow, most=0.25)
     yield Target("cold hour, MB", hour.megabytes, most=400)
