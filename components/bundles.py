@@ -14,7 +14,6 @@ from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Vectors, Weights
 from storyseam.components.code_hash import code_hash
 from storyseam.components.export import write_saved_model
-from storyseam.components.onnx_graph import onnx_graphs
 from storyseam.components.stored_model import StoredModel
 from storyseam.keras_models.base import SENTENCE_ENCODER
 from storyseam.keras_models.registry import model_classes
@@ -40,6 +39,8 @@ def bundled_model(output: Bundle, name: str, task: Task, contents: str) -> None:
 
 
 def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[str, Any]) -> None:
+    from storyseam.components.onnx_graph import onnx_graphs  # Serving need not load the converter.
+
     trained, target = (
         StoredModel(weights.uri),
         StoredModel(f"{root}/{settings['name']}/{settings['task']}"),

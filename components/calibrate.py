@@ -20,7 +20,7 @@ from storyseam.decoding.durations import Durations
 from storyseam.decoding.gaps import GapDecoder, confidence_features, gather_peaks
 from storyseam.decoding.limits import Limits
 from storyseam.metrics import Counts, match_boundaries, matched_predictions
-from storyseam.scoring import Floats, Task, request_for, true_starts
+from storyseam.scoring import Floats, Task, scorer_arguments, true_starts
 from storyseam.transcript import Sentence
 
 #: Of each corpus. It bounds this stage's memory.
@@ -85,7 +85,7 @@ def _score(scorer: TrainedScorer, held_out: Programmes, task: Task) -> Corpora:
     for corpus, transcript in held_out.transcripts("validation"):
         if words[corpus] < MOST_WORDS:
             hidden, true = transcript.unlabelled(), true_starts(transcript, task)
-            values = scorer.score(*request_for(hidden))
+            values = scorer.score(*scorer_arguments(hidden))
             positions = np.cumsum([0, *(s.word_count for s in hidden.sentences)])
             corpora[corpus].append(_Scored(hidden.sentences, values, positions[:-1], true))
             words[corpus] += positions[-1]

@@ -8,7 +8,7 @@ from storyseam.components.artifacts import HELD_OUT, Evaluation, Programmes
 from storyseam.components.bundles import bundled_scorer
 from storyseam.evaluation import StoryTally, TurnTally
 from storyseam.metrics import calibration_error
-from storyseam.scoring import Task, request_for, true_starts
+from storyseam.scoring import Task, scorer_arguments, true_starts
 from storyseam.segmenter import Segmenter
 from storyseam.serving.onnx_scorer import fast_scorer
 from storyseam.serving.saved_model_scorer import SavedModelScorer
@@ -42,7 +42,7 @@ def evaluate(
 
     _, sample = next(held_out.transcripts("validation"))
     hidden = sample.unlabelled()
-    values = scorer.score(*request_for(hidden)).values
+    values = scorer.score(*scorer_arguments(hidden)).values
     result = segmenter.segment(hidden, turns=task == "speakers")
     true = true_starts(sample, task)
     found = [span.first_sentence for span in (result.turns or result.stories)[1:]]

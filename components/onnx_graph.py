@@ -6,6 +6,7 @@ from typing import Any
 import keras
 import onnx
 import tensorflow as tf
+import tf2onnx
 
 from storyseam import bundled
 from storyseam.components.onnx_rewrites import rewrite
@@ -40,8 +41,6 @@ def onnx_graphs(model: keras.Model, vocabulary: int) -> dict[str, bytes]:
 
 
 def _convert(inputs: dict[str, Tensor], outputs: dict[str, Tensor], vocabulary: int) -> bytes:
-    import tf2onnx
-
     logging.getLogger("tf2onnx").setLevel(logging.ERROR)
     part = keras.Model([*inputs.values()], outputs)
     weights = {bundled.graph_name(key): weight for key, weight in named_weights(part).items()}

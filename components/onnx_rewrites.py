@@ -98,9 +98,12 @@ def _sort_exactly(graph: Graph) -> None:
 def _drop_whole_slices(graph: Graph) -> None:
     """``x[..., None]`` becomes a new axis and then a copy."""
     for node in graph.nodes("Slice"):
-        starts, ends, _, steps = ([*map(graph.value, node.input[1:]), np.ones(1)] * 2)[:4]
-        known = all(graph.value(name) is not None for name in node.input[1:])
-        if known and not starts.any() and ends.min() >= _TO_THE_END and (steps == 1).all():
+        bounds = [graph.value(name) for name in node.input[1:]]
+        if any(bound is None for bound in bounds):
+            continue
+        starts, ends = bounds[:2]
+        steps = bounds[3] if len(bounds) > 3 else np.ones(1)
+        if not starts.any() and ends.min() >= _TO_THE_END and (steps == 1).all():
             graph.replace(node, node.input[0])
 
 

@@ -25,7 +25,7 @@ from storyseam.decoding.by_settings import decode_stories, decode_turns
 from storyseam.decoding.cut import TOLERANCE_WORDS
 from storyseam.decoding.limits import Limits
 from storyseam.metrics import Counts, match_boundaries
-from storyseam.scoring import Floats, Scores, Task, request_for, true_starts
+from storyseam.scoring import Floats, Scores, Task, scorer_arguments, true_starts
 from storyseam.serving.windows import ScoreWindow
 from storyseam.text import Tokenizer
 from storyseam.transcript import Transcript
@@ -110,7 +110,7 @@ def _write(
 def _predict(score: ScoreWindow, transcript: Transcript, task: Task) -> tuple[Scores, list[int]]:
     """The scores, and the starts that they give. A ``Segmenter`` would run the other task too."""
     hidden = transcript.unlabelled()
-    scores = score(*request_for(hidden))
+    scores = score(*scorer_arguments(hidden))
     if task == "speakers":
         return scores, decode_turns(scores, hidden.sentences).starts
     return scores, decode_stories(scores, hidden.sentences, Limits()).starts

@@ -49,8 +49,9 @@ class Trainer:
         """A run at the top level. Gives the config's corpus, and the fingerprint of its files."""
         sources = find_sources(config.data)
         with self.tracked(run, title, config, parent=None):
-            self.tracker.tags(run, {"data_fingerprint": fingerprint(sources)})
-            yield read_corpus(self.runner, config, sources), fingerprint(sources)
+            digest = fingerprint(sources)
+            self.tracker.tags(run, {"data_fingerprint": digest})
+            yield read_corpus(self.runner, config, sources), digest
 
     @contextmanager
     def tracked(

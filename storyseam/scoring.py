@@ -76,8 +76,7 @@ def true_starts(transcript: Transcript, task: Task) -> list[int]:
     return transcript.story_starts() if task == "stories" else transcript.turn_starts()
 
 
-def request_for(transcript: Transcript) -> tuple[list[str], Floats | None]:
-    """A scorer's arguments."""
+def scorer_arguments(transcript: Transcript) -> tuple[list[str], Floats | None]:
     return [sentence.text for sentence in transcript.sentences], evidence_of(transcript)
 
 

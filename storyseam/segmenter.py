@@ -13,7 +13,7 @@ from storyseam.decoding.cut import Cut
 from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
 from storyseam.result import Result, Story, Turn
-from storyseam.scoring import Scorer, Scores, Task, request_for
+from storyseam.scoring import Scorer, Scores, Task, scorer_arguments
 from storyseam.sentences import split_text
 from storyseam.transcript import Sentence, Transcript
 
@@ -98,7 +98,7 @@ class Segmenter:
 
     def _begin(self, task: Task, transcript: Transcript, shared: dict) -> Callable[[], Scores]:
         scorer = self._scorers.get(task) or self._fallback(task)
-        return scorer.begin(*request_for(transcript), shared)
+        return scorer.begin(*scorer_arguments(transcript), shared)
 
 
 def _as_transcript(given: Transcript | str | Sequence[str]) -> Transcript:

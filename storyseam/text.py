@@ -68,7 +68,7 @@ class TextPreparation:
 
 
 class _Memo(dict[str, bytes]):
-    """Speech repeats its words. A hit here takes half the time of one in ``lru_cache``."""
+    """Speech repeats its words. Unlike ``lru_cache``, a hit here keeps no order of use."""
 
     def __init__(self, compute: Callable[[str], bytes]) -> None:
         self._compute = compute

@@ -8,7 +8,7 @@ import storyseam
 from storyseam.components.bundles import serving_folder
 from storyseam.evaluation import evaluate
 from storyseam.keras_models.layers import sentence_encoder
-from storyseam.scoring import TASKS, evidence_of
+from storyseam.scoring import TASKS, evidence_of, scorer_arguments
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
 from storyseam.serving.onnx_scorer import fast_scorer
 from storyseam.serving.saved_model_scorer import SavedModelScorer
@@ -34,9 +34,11 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
     # Long enough that a piece's id times the length is past what float32 can count.
     long = storyseam.Transcript("long", tuple(s for each in PROGRAMMES for s in each.sentences))
     texts, saved = [sentence.text for sentence in long.sentences], SavedModelScorer(folder)
-    for request in [(texts, evidence_of(long)), ([""],), (["No", "", "no no"],), (texts[:9],)]:
+    first = scorer_arguments(PROGRAMMES[0])
+    short = [(request, 1e-4) for request in (first, ([""],), (["No", "", "no no"],), (texts[:9],))]
+    for request, tolerance in [((texts, evidence_of(long)), 1e-3), *short]:
         served, light = saved.score(*request), fast_scorer(task).score(*request)
-        np.testing.assert_allclose(served.values, light.values, atol=1e-3)
+        np.testing.assert_allclose(served.values, light.values, atol=tolerance)
     assert (served.settings, served.version) == (light.settings, light.version)
 
 
