@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 import storyseam
-from storyseam.conditions import prepare
-from storyseam.evaluation import StoryTally, TurnTally
-from storyseam.metrics import calibration_error
-from storyseam.scoring import TASKS
+from storyseam.evaluation.conditions import prepare
+from storyseam.evaluation.metrics import calibration_error
+from storyseam.evaluation.tallies import StoryTally, TurnTally
+from storyseam.scorer import TASKS
 
 BROADCASTS = ["bbc_global_news", "cnn_newsscape", "tv_captions", "cnn10", "voa_newscasts"]
 CORPORA = {

@@ -13,7 +13,7 @@ TIMES = 10
 #: The stages before training, for a config of the paper's story model.
 _PREPARE = """if True:
     import json, sys
-    from storyseam.components.sources import find_sources
+    from storyseam.components.data.sources import find_sources
     from storyseam.pipelines.config import parse_config
     from storyseam.pipelines.graph import prepare, read_corpus
     from storyseam.pipelines.runner import Runner

@@ -9,10 +9,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from storyseam.scoring import Scorer
-from storyseam.serving.connect import connect_scorer
-from storyseam.serving.launch import running_server
-from storyseam.serving.versions import served_tasks
+from storyseam.scorer import Scorer
+from storyseam.serving.client.connect import connect_scorer
+from storyseam.serving.protocol.versions import served_tasks
+from storyseam.serving.server.launch import running_server
 
 ROUNDS = 10
 REQUESTS_A_ROUND = 1_000

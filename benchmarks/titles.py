@@ -19,7 +19,7 @@ from textwrap import wrap
 import click
 
 from storyseam import formats
-from storyseam.conditions import CONDITIONS, GIVEN, prepare
+from storyseam.evaluation.conditions import CONDITIONS, GIVEN, prepare
 from storyseam.titles import Tokens, describe
 from storyseam.titles.phrases import MAX_CHARACTERS
 

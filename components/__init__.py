@@ -6,7 +6,7 @@ parameters are settings and earlier artifacts, and nothing else may affect what 
 
 import logging
 
-from storyseam.serving.quiet import import_tensorflow
+from storyseam.serving.tensorflow_import import import_tensorflow
 
 import_tensorflow()
 # On import, Beam warns the root logger that it lacks BigQuery.

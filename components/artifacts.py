@@ -7,9 +7,9 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 
 from storyseam.components import files
+from storyseam.evaluation.metrics import Counts
 from storyseam.formats.corpus import from_record
-from storyseam.metrics import Counts
-from storyseam.text import TextPreparation
+from storyseam.text.tokenizer import TextPreparation
 from storyseam.transcript import Transcript
 
 Split = Literal["train", "validation", "test"]

@@ -12,15 +12,15 @@ from sklearn.linear_model import LogisticRegression
 
 from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Decoder, Programmes, Topics, Vocabulary, Weights
-from storyseam.components.settings import Decoding
-from storyseam.components.trained_scorer import TrainedScorer
+from storyseam.components.settings.training import Decoding
+from storyseam.components.training.trained_scorer import TrainedScorer
 from storyseam.decoding.by_settings import decode_topic_scores
 from storyseam.decoding.cut import TOLERANCE_WORDS, Cut
 from storyseam.decoding.durations import Durations
 from storyseam.decoding.gaps import GapDecoder, confidence_features, gather_peaks
 from storyseam.decoding.limits import Limits
-from storyseam.metrics import Counts, match_boundaries, matched_predictions
-from storyseam.scoring import Floats, Task, scorer_arguments, true_starts
+from storyseam.evaluation.metrics import Counts, match_boundaries, matched_predictions
+from storyseam.scorer import Floats, Task, scorer_arguments, true_starts
 from storyseam.transcript import Sentence
 
 #: Of each corpus. It bounds this stage's memory.

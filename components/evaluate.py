@@ -3,15 +3,16 @@
 from collections import defaultdict
 
 from storyseam import bundled
-from storyseam.components import files, plots
+from storyseam.components import files
 from storyseam.components.artifacts import HELD_OUT, Evaluation, Programmes
-from storyseam.components.bundles import bundled_scorer
-from storyseam.evaluation import StoryTally, TurnTally
-from storyseam.metrics import calibration_error
-from storyseam.scoring import Task, scorer_arguments, true_starts
+from storyseam.components.packaging.bundles import bundled_scorer
+from storyseam.evaluation import plots
+from storyseam.evaluation.metrics import calibration_error
+from storyseam.evaluation.tallies import StoryTally, TurnTally
+from storyseam.scorer import Task, scorer_arguments, true_starts
 from storyseam.segmenter import Segmenter
-from storyseam.serving.onnx_scorer import fast_scorer
-from storyseam.serving.saved_model_scorer import SavedModelScorer
+from storyseam.serving.local.onnx_scorer import fast_scorer
+from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 
 
 def evaluate(

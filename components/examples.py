@@ -9,15 +9,21 @@ import numpy as np
 
 from storyseam.components import files
 from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
-from storyseam.components.beam import BeamOptions, ReadRecords, WriteRecords, pipeline, random_for
-from storyseam.components.encoding import Encode, Encoded
-from storyseam.components.passage import Passage, Unpunctuator
-from storyseam.components.records import to_record
-from storyseam.components.settings import Mixing
-from storyseam.components.shuffling import Shuffled, fill_programmes, in_bucket
+from storyseam.components.data.beam import (
+    BeamOptions,
+    ReadRecords,
+    WriteRecords,
+    pipeline,
+    random_for,
+)
+from storyseam.components.data.encoding import Encode, Encoded
+from storyseam.components.data.passage import Passage, Unpunctuator
+from storyseam.components.data.records import to_record
+from storyseam.components.data.shuffling import Shuffled, fill_programmes, in_bucket
+from storyseam.components.settings.data import Mixing
 from storyseam.components.topics import nearest_topic
 from storyseam.errors import InputError
-from storyseam.scoring import EVIDENCE_CHANNELS, UNKNOWN, Task
+from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN, Task
 
 _WHOLE, _STORY = "whole", "story"
 _VALIDATION_WINDOW_TOKENS = 4_000

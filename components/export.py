@@ -9,9 +9,9 @@ from tensorflow_serving.apis import prediction_log_pb2
 
 from storyseam.components import files
 from storyseam.components.artifacts import Decoder, Export, Vocabulary, Weights
-from storyseam.components.graph_text import GraphTokenizer
-from storyseam.components.stored_model import StoredModel
-from storyseam.scoring import (
+from storyseam.components.data.tf_tokenizer import GraphTokenizer
+from storyseam.components.packaging.stored_model import StoredModel
+from storyseam.scorer import (
     DEFAULT_SIGNATURE,
     EVIDENCE_CHANNELS,
     EVIDENCE_SIGNATURE,
@@ -19,8 +19,8 @@ from storyseam.scoring import (
     UNKNOWN,
     Task,
 )
-from storyseam.serving.signature import request_for
-from storyseam.text import TextPreparation
+from storyseam.serving.protocol.signature import request_for
+from storyseam.text.tokenizer import TextPreparation
 
 _WARM_UP = ("Good evening.", "The river road is closed tonight.", "Now to sport.")
 _SENTENCES = tf.TensorSpec([None, None], tf.string, "sentences")

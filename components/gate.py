@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 
 from storyseam.components.artifacts import Evaluation, Export, Programmes, Vocabulary, Weights
-from storyseam.components.trained_scorer import TrainedScorer
+from storyseam.components.training.trained_scorer import TrainedScorer
 from storyseam.errors import ModelError
-from storyseam.scoring import Task, evidence_of
-from storyseam.serving.connect import connect_scorer
-from storyseam.serving.launch import running_server
+from storyseam.scorer import Task, evidence_of
+from storyseam.serving.client.connect import connect_scorer
+from storyseam.serving.server.launch import running_server
 
 _CHECKED_TRANSCRIPTS = 3
 _LARGEST_DIFFERENCE = 1e-3

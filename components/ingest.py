@@ -13,11 +13,11 @@ from apache_beam.io.filesystems import FileSystems
 from storyseam import formats
 from storyseam.components import files
 from storyseam.components.artifacts import SPLITS, Corpus, Split
-from storyseam.components.beam import BeamOptions, WriteRecords, pipeline, random_for
-from storyseam.components.sources import Source
+from storyseam.components.data.beam import BeamOptions, WriteRecords, pipeline, random_for
+from storyseam.components.data.sources import Source
 from storyseam.errors import InputError
 from storyseam.formats.corpus import from_record, to_record
-from storyseam.scoring import Task
+from storyseam.scorer import Task
 from storyseam.transcript import Sentence, Transcript
 
 _REJECTS, _COUNTS = "rejects", "counts"

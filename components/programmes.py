@@ -6,9 +6,15 @@ from typing import Any
 import apache_beam as beam
 
 from storyseam.components.artifacts import HELD_OUT, Corpus, Programmes
-from storyseam.components.beam import BeamOptions, ReadRecords, WriteRecords, pipeline, stable_hash
-from storyseam.components.shuffling import Shuffled, fill_programmes, in_bucket
-from storyseam.scoring import Task
+from storyseam.components.data.beam import (
+    BeamOptions,
+    ReadRecords,
+    WriteRecords,
+    pipeline,
+    stable_hash,
+)
+from storyseam.components.data.shuffling import Shuffled, fill_programmes, in_bucket
+from storyseam.scorer import Task
 
 PSEUDO_CORPUS = "pseudo_programmes"
 

@@ -13,7 +13,7 @@ from sklearn.preprocessing import normalize
 
 from storyseam.components import files
 from storyseam.components.artifacts import Corpus, Topics, Vocabulary
-from storyseam.components.beam import (
+from storyseam.components.data.beam import (
     BeamOptions,
     ReadRecords,
     Sample,
@@ -21,9 +21,9 @@ from storyseam.components.beam import (
     pipeline,
     stable_hash,
 )
-from storyseam.components.encoding import Encode, Encoded
+from storyseam.components.data.encoding import Encode, Encoded
 from storyseam.errors import InputError
-from storyseam.text import Ids
+from storyseam.text.tokenizer import Ids
 
 KEYWORDS = 10
 _SEEDING_WIDTH = 200

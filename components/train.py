@@ -11,12 +11,17 @@ from tqdm import tqdm
 
 from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Examples, Vocabulary, Weights
-from storyseam.components.batches import SCORES, Batches
-from storyseam.components.checkpoints import Checkpoints, OnEpoch
-from storyseam.components.optimizers import make_optimizer
-from storyseam.components.sentence_cache import without_encoder
-from storyseam.components.settings import Training
-from storyseam.components.stored_model import StoredModel, assign, build_model, learned_weights
+from storyseam.components.data.batches import SCORES, Batches
+from storyseam.components.packaging.stored_model import (
+    StoredModel,
+    assign,
+    build_model,
+    learned_weights,
+)
+from storyseam.components.settings.training import Training
+from storyseam.components.training.checkpoints import Checkpoints, OnEpoch
+from storyseam.components.training.optimizers import make_optimizer
+from storyseam.components.training.sentence_cache import without_encoder
 from storyseam.keras_models.base import VOICES, DataShape, ModelSettings, Tensor
 from storyseam.keras_models.layers.voices import voice_loss
 

@@ -14,15 +14,21 @@ from sklearn.preprocessing import normalize
 from storyseam import bundled
 from storyseam.components import files
 from storyseam.components.artifacts import Corpus, Vectors
-from storyseam.components.beam import BeamOptions, ReadRecords, WriteRecords, pipeline, stable_hash
-from storyseam.components.encoding import Encode, Encoded
-from storyseam.components.sentence_cache import encode_sentences
-from storyseam.components.settings import Distillation
+from storyseam.components.data.beam import (
+    BeamOptions,
+    ReadRecords,
+    WriteRecords,
+    pipeline,
+    stable_hash,
+)
+from storyseam.components.data.encoding import Encode, Encoded
+from storyseam.components.settings.data import Distillation
+from storyseam.components.training.sentence_cache import encode_sentences
 from storyseam.keras_models.fast import TABLES
 from storyseam.keras_models.layers import sentence_encoder
 from storyseam.keras_models.layers.sentence_encoder import SEPARATOR, SentenceEncoder
 from storyseam.keras_models.piece_vectors import PieceVectors
-from storyseam.text import Ids, TextPreparation
+from storyseam.text.tokenizer import Ids, TextPreparation
 
 PASSAGE_PIECES = 240
 WINDOW_PIECES = 40

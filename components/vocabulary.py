@@ -13,10 +13,10 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from storyseam.components import files
 from storyseam.components.artifacts import Corpus, Vocabulary
-from storyseam.components.beam import BeamOptions, ReadRecords, WriteRecords, pipeline
-from storyseam.components.graph_text import split_words
+from storyseam.components.data.beam import BeamOptions, ReadRecords, WriteRecords, pipeline
+from storyseam.components.data.tf_tokenizer import split_words
 from storyseam.errors import InputError
-from storyseam.text import TextPreparation
+from storyseam.text.tokenizer import TextPreparation
 
 Kind = Literal["stems", "words"]
 UNKNOWN_WORD = 1

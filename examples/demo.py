@@ -4,8 +4,8 @@ import shlex
 import subprocess
 import sys
 
-from storyseam.cli.run import NOT_PUSHED
-from storyseam.serving.launch import running_server
+from storyseam.cli.commands.run import NOT_PUSHED
+from storyseam.serving.server.launch import running_server
 
 ROOT = "runs/demo"
 PROGRAMME = "examples/programme.vtt"

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 import keras
 from pydantic import BaseModel, ConfigDict, Field
 
-from storyseam.scoring import EVIDENCE_CHANNELS, Task
+from storyseam.scorer import EVIDENCE_CHANNELS, Task
 
 #: A ``KerasTensor`` or the backend's own tensor.
 Tensor = Any
@@ -82,7 +82,7 @@ def transcript_inputs() -> dict[str, Tensor]:
     - ``ids`` [transcripts, tokens]: all of a transcript's tokens, end to end; at least one column.
     - ``sizes`` [transcripts, sentences]: the tokens in each sentence, which may be none.
     - ``lengths`` [transcripts]: the sentences in each transcript.
-    - ``evidence`` [transcripts, sentences, channels]: see ``scoring.evidence_of``.
+    - ``evidence`` [transcripts, sentences, channels]: see ``scorer.evidence_of``.
     """
     return {
         "ids": keras.Input((None,), dtype="int32", name="ids"),

@@ -11,7 +11,7 @@ from storyseam.keras_models.layers.cohesion import Length, PausesAndTurns, Repea
 from storyseam.keras_models.layers.context import Committee, Project, SentenceMixer, TokenMixer
 from storyseam.keras_models.layers.stream import CommonPieces, FrozenTable, SentenceSummary
 from storyseam.keras_models.layers.voices import VOICE_WIDTH, SameVoice
-from storyseam.scoring import TASKS, Task
+from storyseam.scorer import TASKS, Task
 
 #: The pretrained tables, by layer name, and their widths. Topic vectors add up to what a passage
 #: is about; lexical vectors say what kind of word a piece is.

@@ -3,7 +3,7 @@
 import keras
 
 from storyseam.keras_models.base import DataShape, ModelSettings, transcript_inputs
-from storyseam.keras_models.layers.coin import Coin
+from storyseam.keras_models.layers.bernoulli import Coin
 
 
 class Settings(ModelSettings):

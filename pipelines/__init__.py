@@ -1,5 +1,5 @@
 """The runner, the graph of stages and its config."""
 
-from storyseam.serving.quiet import import_tensorflow
+from storyseam.serving.tensorflow_import import import_tensorflow
 
 import_tensorflow()

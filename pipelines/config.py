@@ -10,21 +10,15 @@ import yaml
 from pydantic import BaseModel, Field, SerializeAsAny, ValidationError, field_validator
 
 from storyseam import bundled
-from storyseam.components.settings import (
-    Data,
-    Decoding,
-    Distillation,
-    Gate,
-    Mixing,
-    Section,
-    Text,
-    Training,
-)
-from storyseam.components.stored_model import StoredModel
+from storyseam.components.packaging.stored_model import StoredModel
+from storyseam.components.settings import Section
+from storyseam.components.settings.data import Data, Distillation, Mixing, Text
+from storyseam.components.settings.gate import Gate
+from storyseam.components.settings.training import Decoding, Training
 from storyseam.errors import InputError
 from storyseam.keras_models.base import ModelSettings
 from storyseam.keras_models.registry import model_classes
-from storyseam.scoring import Task
+from storyseam.scorer import Task
 
 _NAME = r"^[A-Za-z0-9][\w.-]*$"
 _SWEPT = ("model", "training", "examples", "text", "decoder", "seed")

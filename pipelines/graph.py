@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from storyseam import bundled
-from storyseam.components import bundles
 from storyseam.components.artifacts import (
     Corpus,
     Decoder,
@@ -14,15 +13,16 @@ from storyseam.components.artifacts import (
     Weights,
 )
 from storyseam.components.calibrate import calibrate
-from storyseam.components.checkpoints import OnEpoch
+from storyseam.components.data.shuffling import average_programme_words
+from storyseam.components.data.sources import Source, find_sources
 from storyseam.components.examples import examples
 from storyseam.components.ingest import ingest
+from storyseam.components.packaging import bundles
 from storyseam.components.programmes import programmes
-from storyseam.components.settings import Data
-from storyseam.components.shuffling import average_programme_words
-from storyseam.components.sources import Source, find_sources
+from storyseam.components.settings.data import Data
 from storyseam.components.topics import topics
 from storyseam.components.train import train
+from storyseam.components.training.checkpoints import OnEpoch
 from storyseam.components.vectors import distil_vectors
 from storyseam.components.vocabulary import vocabulary
 from storyseam.pipelines.config import Config, absolute

@@ -1,6 +1,6 @@
 """Undo a push, in the serving folder and in MLflow."""
 
-from storyseam.components.releases import Releases
+from storyseam.components.packaging.releases import Releases
 from storyseam.pipelines.runner import working_in
 from storyseam.pipelines.tracking import Tracker
 

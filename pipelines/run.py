@@ -4,11 +4,12 @@ import sys
 from typing import Any
 
 from storyseam import bundled
-from storyseam.components import bundles, files, gate
+from storyseam.components import files, gate
 from storyseam.components.artifacts import Corpus, Evaluation, Export, Vectors
 from storyseam.components.evaluate import evaluate
 from storyseam.components.export import export, served_settings
-from storyseam.components.releases import Releases
+from storyseam.components.packaging import bundles
+from storyseam.components.packaging.releases import Releases
 from storyseam.errors import ModelError
 from storyseam.pipelines.config import Config, Tree, flattened, parse_config
 from storyseam.pipelines.graph import Trained

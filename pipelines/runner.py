@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from storyseam.components import files
 from storyseam.components.artifacts import Artifact
-from storyseam.components.code_hash import code_hash
+from storyseam.components.packaging.code_hash import code_hash
 from storyseam.errors import StoryseamError
 
 A = TypeVar("A", bound=Artifact)

@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any, Self
 
 from storyseam.components.artifacts import Corpus
-from storyseam.components.sources import find_sources, fingerprint
+from storyseam.components.data.sources import find_sources, fingerprint
 from storyseam.pipelines.config import Config, Tree, flattened, parse_config, with_value
 from storyseam.pipelines.graph import Trained, read_corpus, train_model
 from storyseam.pipelines.runner import Runner

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storyseam.errors import ServerError
-from storyseam.scoring import Floats, Scores
+from storyseam.scorer import Floats, Scores
 
 ScoreWindow = Callable[[Sequence[str], Floats | None], Scores]
 

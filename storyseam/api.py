@@ -6,9 +6,9 @@ from pathlib import Path
 
 from storyseam import bundled, formats
 from storyseam.errors import InputError, ModelError
-from storyseam.scoring import TASKS, Scorer, Task
+from storyseam.scorer import TASKS, Scorer, Task
 from storyseam.segmenter import Segmenter
-from storyseam.serving.versions import served_tasks, version_folders
+from storyseam.serving.protocol.versions import served_tasks, version_folders
 from storyseam.transcript import Transcript
 
 PathLike = str | os.PathLike[str]
@@ -34,13 +34,13 @@ def load(model: PathLike = "fast") -> Segmenter:
     """
     scorers: dict[Task, Scorer]
     if model == "accurate":
-        from storyseam.components.bundles import bundled_scorer
+        from storyseam.components.packaging.bundles import bundled_scorer
 
         scorers = {"stories": bundled_scorer("accurate", "stories")}
     elif model == "fast":
         scorers = {task: _fast(task) for task in TASKS}
     else:
-        from storyseam.serving.saved_model_scorer import SavedModelScorer
+        from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 
         loaded = map(SavedModelScorer, saved_models(os.fspath(model)))
         scorers = {_task_of(scorer): scorer for scorer in loaded}
@@ -63,7 +63,7 @@ def connect(
     ``version`` or ``label`` picks a version of ``name``, or else of both. A task that the server
     lacks is done here by ``fast``. Nothing is sent until the first use.
     """
-    from storyseam.serving.connect import UnknownModelError, connect_scorer
+    from storyseam.serving.client.connect import UnknownModelError, connect_scorer
 
     def scorer(model: str) -> Scorer:
         chosen = name in (None, model)
@@ -101,7 +101,7 @@ def connect(
 
 
 def _fast(task: Task) -> Scorer:
-    from storyseam.serving.onnx_scorer import fast_scorer
+    from storyseam.serving.local.onnx_scorer import fast_scorer
 
     return fast_scorer(task)
 

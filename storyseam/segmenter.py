@@ -13,8 +13,8 @@ from storyseam.decoding.cut import Cut
 from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
 from storyseam.result import Result, Story, Turn
-from storyseam.scoring import Scorer, Scores, Task, scorer_arguments
-from storyseam.sentences import split_text
+from storyseam.scorer import Scorer, Scores, Task, scorer_arguments
+from storyseam.text.sentences import split_text
 from storyseam.transcript import Sentence, Transcript
 
 #: Enough for any use, and few enough that every transport gives the same digits nearly always.

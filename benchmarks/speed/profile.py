@@ -11,10 +11,10 @@ from benchmarks.speed.common import WORDS_AN_HOUR, Target, matrix_flops, talk
 from storyseam import bundled, titles
 from storyseam.decoding.by_settings import decode_stories
 from storyseam.decoding.limits import Limits
-from storyseam.scoring import TASKS, Scores, Task
-from storyseam.sentences import split_text
-from storyseam.serving.network import evidence_input, text_inputs
-from storyseam.serving.onnx_scorer import fast_scorer
+from storyseam.scorer import TASKS, Scores, Task
+from storyseam.serving.local.model_inputs import evidence_input, text_inputs
+from storyseam.serving.local.onnx_scorer import fast_scorer
+from storyseam.text.sentences import split_text
 
 _HOURS = 10
 

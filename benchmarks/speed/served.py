@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.speed.common import WORDS_AN_HOUR, Target, seconds, talk
-from storyseam.components.bundles import serving_folder
-from storyseam.scoring import TASKS
-from storyseam.serving.connect import connect_scorer
-from storyseam.serving.launch import running_server
-from storyseam.serving.saved_model_scorer import SavedModelScorer
+from storyseam.components.packaging.bundles import serving_folder
+from storyseam.scorer import TASKS
+from storyseam.serving.client.connect import connect_scorer
+from storyseam.serving.local.saved_model_scorer import SavedModelScorer
+from storyseam.serving.server.launch import running_server
 
 _REPEATS = 40
 

@@ -13,7 +13,7 @@ import storyseam
 from benchmarks.speed import segmenters
 from benchmarks.speed.common import Target
 from storyseam.decoding.cut import TOLERANCE_WORDS
-from storyseam.metrics import Counts, match_boundaries
+from storyseam.evaluation.metrics import Counts, match_boundaries
 
 PEERS_PYTHON = ".peers/bin/python"
 #: The segmenters take turns, so that a busy spell on the machine slows them all. Each pass is a new

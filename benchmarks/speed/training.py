@@ -16,15 +16,15 @@ from keras import layers, ops
 from benchmarks.speed.common import Target, matrix_flops, seconds
 from storyseam.components import files
 from storyseam.components.artifacts import Examples
-from storyseam.components.batches import SCORES, Batches
-from storyseam.components.passage import Passage
-from storyseam.components.records import to_record
-from storyseam.components.settings import Training
+from storyseam.components.data.batches import SCORES, Batches
+from storyseam.components.data.passage import Passage
+from storyseam.components.data.records import to_record
+from storyseam.components.settings.training import Training
 from storyseam.keras_models.base import DataShape
 from storyseam.keras_models.hierarchical_rnn import Settings
 from storyseam.keras_models.layers.bidirectional import SharedBidirectional
-from storyseam.scoring import EVIDENCE_CHANNELS
-from storyseam.text import TextPreparation
+from storyseam.scorer import EVIDENCE_CHANNELS
+from storyseam.text.tokenizer import TextPreparation
 
 TOPICS, SENTENCES, UNITS, VOCABULARY = 150, 200, 256, 30_000
 #: Programmes a step, and ``training.precision``.

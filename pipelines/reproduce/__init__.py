@@ -8,7 +8,7 @@ from storyseam.pipelines.config import Tree, parse_config
 from storyseam.pipelines.reproduce import speakers, stories
 from storyseam.pipelines.reproduce.study import Study
 from storyseam.pipelines.runner import working_in
-from storyseam.scoring import Task
+from storyseam.scorer import Task
 
 #: Of the report's folder.
 STUDY_FORMAT_VERSION = 1

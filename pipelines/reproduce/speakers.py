@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from storyseam.components import plots
 from storyseam.components.artifacts import Outcome
-from storyseam.metrics import Counts, f1_interval
+from storyseam.evaluation import plots
+from storyseam.evaluation.metrics import Counts, f1_interval
 from storyseam.pipelines.reproduce.study import Study
 from storyseam.pipelines.reproduce.tables import Claim, findings, table, with_interval
 from storyseam.writers.markdown import escaped

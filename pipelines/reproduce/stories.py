@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from storyseam.components import plots
+from storyseam.evaluation import plots
 from storyseam.pipelines.reproduce.study import Experiment, Study
 from storyseam.pipelines.reproduce.tables import Claim, corpus_names, findings, row, table
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from storyseam.components.artifacts import Outcome
-from storyseam.metrics import Counts, f1_interval, paired_bootstrap
+from storyseam.evaluation.metrics import Counts, f1_interval, paired_bootstrap
 from storyseam.writers.markdown import escaped
 
 

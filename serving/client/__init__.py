@@ -1,1 +1,1 @@
-"""Scoring on a server, over gRPC or REST. ``storyseam.serving.connect`` is the way in."""
+"""Scoring on a server, over gRPC or REST. ``storyseam.serving.client.connect`` is the way in."""

@@ -13,9 +13,9 @@ from tensorflow_serving.apis import (
 )
 
 from storyseam.serving.client.transport import Target
-from storyseam.serving.signature import Tensors
-from storyseam.serving.status import Code, StatusError
-from storyseam.serving.tensor_protos import read_tensor, write_tensor
+from storyseam.serving.protocol.signature import Tensors
+from storyseam.serving.protocol.status import Code, StatusError
+from storyseam.serving.protocol.tensor_protos import read_tensor, write_tensor
 
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", -1),  # 4 MiB by default.

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from storyseam.errors import ServerError
-from storyseam.scoring import Floats, Scorer, Scores
+from storyseam.scorer import Floats, Scorer, Scores
 from storyseam.serving.client.transport import Transport
-from storyseam.serving.signature import Tensors, request_for, scores_from
-from storyseam.serving.status import Code, StatusError
+from storyseam.serving.protocol.signature import Tensors, request_for, scores_from
+from storyseam.serving.protocol.status import Code, StatusError
 from storyseam.serving.windows import score_in_windows
 
 #: The longest pause before each retry, in seconds.

@@ -11,8 +11,8 @@ import urllib3
 from urllib3 import exceptions
 
 from storyseam.serving.client.transport import Target
-from storyseam.serving.signature import Tensors
-from storyseam.serving.status import Code, StatusError
+from storyseam.serving.protocol.signature import Tensors
+from storyseam.serving.protocol.status import Code, StatusError
 
 _CODES = {
     400: Code.INVALID_ARGUMENT,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from storyseam.serving.signature import Tensors
+from storyseam.serving.protocol.signature import Tensors
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 from importlib import resources
 
-from storyseam.serving.quiet import import_tensorflow
+from storyseam.serving.tensorflow_import import import_tensorflow
 
 #: Core ops that need Python, XLA or a GPU, none of which the stock image has.
 _MISSING_CORE_OPS = ("PyFunc", "EagerPyFunc", "Xla", "Cudnn")

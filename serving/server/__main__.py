@@ -1,4 +1,4 @@
-"""The process behind ``storyseam.serving.launch``: serves a folder until its input closes."""
+"""The process behind ``launch``: serves a folder until its input closes."""
 
 import dataclasses
 import json
@@ -8,8 +8,8 @@ import sys
 import threading
 
 from storyseam.errors import StoryseamError
-from storyseam.serving.quiet import import_tensorflow
 from storyseam.serving.server.options import Options, Urls
+from storyseam.serving.tensorflow_import import import_tensorflow
 
 
 def main(models: dict[str, str]) -> None:

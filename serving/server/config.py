@@ -8,7 +8,7 @@ from google.protobuf import descriptor_pb2, message_factory, text_format
 from tensorflow_serving.config import model_server_config_pb2
 
 from storyseam.errors import InputError
-from storyseam.serving.status import invalid
+from storyseam.serving.protocol.status import invalid
 
 METRICS_PATH = "/monitoring/prometheus/metrics"
 

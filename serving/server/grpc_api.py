@@ -13,12 +13,12 @@ from tensorflow_serving.apis import (
     prediction_service_pb2_grpc,
 )
 
-from storyseam.scoring import DEFAULT_SIGNATURE
-from storyseam.serving.saved_model import SavedModel
+from storyseam.scorer import DEFAULT_SIGNATURE
+from storyseam.serving.local.saved_model import SavedModel
+from storyseam.serving.protocol.status import Code, StatusError, invalid
+from storyseam.serving.protocol.tensor_protos import write_tensor
 from storyseam.serving.server.service import Service, shortened
 from storyseam.serving.server.tensors import read_inputs
-from storyseam.serving.status import Code, StatusError, invalid
-from storyseam.serving.tensor_protos import write_tensor
 
 Method = Callable[[Any, Any, Any], Awaitable[Any]]
 

@@ -9,12 +9,12 @@ import orjson
 import tensorflow as tf
 from numpy.typing import NDArray
 
-from storyseam.scoring import DEFAULT_SIGNATURE
-from storyseam.serving.saved_model import SavedModel
+from storyseam.scorer import DEFAULT_SIGNATURE
+from storyseam.serving.local.saved_model import SavedModel
+from storyseam.serving.protocol.signature import Tensors
+from storyseam.serving.protocol.status import invalid
 from storyseam.serving.server.options import Options
 from storyseam.serving.server.tensors import check_shape
-from storyseam.serving.signature import Tensors
-from storyseam.serving.status import invalid
 
 _JSON_TYPES = {"f": (float, int), "i": (int,), "u": (int,), "b": (bool,)}
 

@@ -11,13 +11,13 @@ from typing import Any
 from aiohttp import web
 
 from storyseam.errors import InputError, ModelError, StoryseamError
+from storyseam.serving.protocol.status import StatusError
 from storyseam.serving.server import config
 from storyseam.serving.server.grpc_api import grpc_server
 from storyseam.serving.server.manager import Manager
 from storyseam.serving.server.options import Options, Urls
 from storyseam.serving.server.rest_api import RestApi
 from storyseam.serving.server.service import Service
-from storyseam.serving.status import StatusError
 
 log = logging.getLogger(__name__)
 

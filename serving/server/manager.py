@@ -7,12 +7,12 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from storyseam.serving.saved_model import SavedModel
+from storyseam.serving.local.saved_model import SavedModel
+from storyseam.serving.protocol.status import Code, StatusError, invalid
+from storyseam.serving.protocol.versions import version_folders
 from storyseam.serving.server.config import models_in, wanted_versions
 from storyseam.serving.server.options import Options
 from storyseam.serving.server.warmup import warm_up
-from storyseam.serving.status import Code, StatusError, invalid
-from storyseam.serving.versions import version_folders
 
 log = logging.getLogger(__name__)
 

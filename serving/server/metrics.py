@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from storyseam.serving.protocol.status import Code
 from storyseam.serving.server.manager import Version
-from storyseam.serving.status import Code
 
 _COUNT = ":tensorflow:serving:request_count"
 _LATENCY = ":tensorflow:serving:request_latency"

@@ -10,11 +10,11 @@ from aiohttp import web
 from google.protobuf import json_format
 from tensorflow_serving.apis import model_pb2
 
-from storyseam.serving.saved_model import SavedModel
+from storyseam.serving.local.saved_model import SavedModel
+from storyseam.serving.protocol.status import Code, StatusError, invalid
+from storyseam.serving.protocol.versions import version_number
 from storyseam.serving.server.json_tensors import read_request, write_reply
 from storyseam.serving.server.service import Service, shortened
-from storyseam.serving.status import Code, StatusError, invalid
-from storyseam.serving.versions import version_number
 
 _ROUTE = re.compile(
     r"/v1/models(?:/(?P<name>[^/:]+))?(?:/versions/(?P<version>[0-9]+)|/labels/(?P<label>[^/:]+))?"

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from tensorflow_serving.apis import get_model_metadata_pb2, get_model_status_pb2
 
-from storyseam.serving.saved_model import SavedModel
+from storyseam.serving.local.saved_model import SavedModel
+from storyseam.serving.protocol.status import Code, StatusError
 from storyseam.serving.server.manager import Manager
 from storyseam.serving.server.metrics import Metrics
 from storyseam.serving.server.options import Options
-from storyseam.serving.status import Code, StatusError
 
 Reply = TypeVar("Reply")
 #: Takes the version's number, its model and the seconds that are left.

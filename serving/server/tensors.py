@@ -6,10 +6,10 @@ from typing import Any
 
 import tensorflow as tf
 
+from storyseam.serving.protocol.signature import Tensors
+from storyseam.serving.protocol.status import invalid
+from storyseam.serving.protocol.tensor_protos import read_tensor
 from storyseam.serving.server.options import Options
-from storyseam.serving.signature import Tensors
-from storyseam.serving.status import invalid
-from storyseam.serving.tensor_protos import read_tensor
 
 
 def read_inputs(protos: Mapping[str, Any], signature: Any, options: Options) -> Tensors:

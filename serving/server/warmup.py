@@ -4,11 +4,11 @@ import tensorflow as tf
 from google.protobuf.message import DecodeError
 from tensorflow_serving.apis import prediction_log_pb2
 
-from storyseam.scoring import DEFAULT_SIGNATURE
-from storyseam.serving.saved_model import SavedModel
+from storyseam.scorer import DEFAULT_SIGNATURE
+from storyseam.serving.local.saved_model import SavedModel
+from storyseam.serving.protocol.status import Code, StatusError, invalid
 from storyseam.serving.server.options import Options
 from storyseam.serving.server.tensors import read_inputs
-from storyseam.serving.status import Code, StatusError, invalid
 
 MOST_RECORDS = 1000
 

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from storyseam.scoring import TASKS
+from storyseam.scorer import TASKS
 
 _ROW_GROUP_BYTES = 4 << 20
 _TIMES = {"start": pa.float64(), "end": pa.float64()}

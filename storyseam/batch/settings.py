@@ -10,7 +10,7 @@ from typing import Any, Self
 from storyseam import api, bundled
 from storyseam.batch import storage
 from storyseam.errors import ModelError
-from storyseam.scoring import TASKS
+from storyseam.scorer import TASKS
 from storyseam.segmenter import Segmenter
 
 

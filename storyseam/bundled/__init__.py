@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.errors import ModelError
-from storyseam.scoring import Task
+from storyseam.scorer import Task
 
 MODEL_FORMAT_VERSION = 1
 ROOT = Path(__file__).parent

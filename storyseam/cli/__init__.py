@@ -1,4 +1,4 @@
-"""The command line. A command is the ``command`` of a module in this folder, named after it."""
+"""The command line: finds the commands, and ends each one the same way."""
 
 import os
 import pkgutil
@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from storyseam.cli import commands
 from storyseam.errors import StoryseamError
 from storyseam.writers.plain import printable
 
@@ -29,12 +30,12 @@ class _Commands(click.Group):
     """Imports a command only when it is asked for, and ends each one the same way."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [module.name for module in pkgutil.iter_modules(__path__)]
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return getattr(import_module(f"{__name__}.{cmd_name}"), "command", None)
+        return import_module(f"{commands.__name__}.{cmd_name}").command
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

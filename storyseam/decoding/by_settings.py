@@ -9,7 +9,7 @@ from storyseam.decoding.gaps import GapDecoder
 from storyseam.decoding.limits import Limits
 from storyseam.decoding.topics import decode_topics
 from storyseam.errors import ModelError
-from storyseam.scoring import Floats, Scores
+from storyseam.scorer import Floats, Scores
 from storyseam.transcript import Sentence
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from storyseam.scoring import Floats
+from storyseam.scorer import Floats
 
 #: A story boundary is right when it lies within this many words of a true one (the TDT2 rule).
 TOLERANCE_WORDS = 50

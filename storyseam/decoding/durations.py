@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from storyseam.scoring import Floats
+from storyseam.scorer import Floats
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from storyseam.decoding.cut import TOLERANCE_WORDS, Cut
 from storyseam.decoding.durations import Durations, best_path
 from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
-from storyseam.scoring import Floats
+from storyseam.scorer import Floats
 from storyseam.transcript import Sentence
 
 #: A model that doubts where a hand-over ends spreads one boundary over about this many words.

@@ -10,7 +10,7 @@ import numpy as np
 
 from storyseam.decoding.cut import TOLERANCE_WORDS, Cut
 from storyseam.errors import InputError
-from storyseam.scoring import Floats
+from storyseam.scorer import Floats
 
 #: A posterior of zero makes a topic very unlikely, not impossible, so some path always remains.
 SMALLEST_POSTERIOR = 1e-30

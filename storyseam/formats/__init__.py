@@ -23,7 +23,7 @@ from storyseam.formats import (
 )
 from storyseam.formats.chapters import chapters_names, is_chapters_name
 from storyseam.formats.cues import Reading, assemble
-from storyseam.sentences import split_text
+from storyseam.text.sentences import split_text
 from storyseam.transcript import Transcript
 
 __all__ = [

@@ -5,7 +5,7 @@ import html
 import re
 
 from storyseam.formats.cues import Cue, Reading
-from storyseam.speaker_marks import FullNames
+from storyseam.text.speaker_marks import FullNames
 
 _BODY = re.compile(r"""(?is)class=["']?cnnBodyText[^<>]{0,200}>(.*?)(?:</p>|</div>|\Z)""")
 _LINE_BREAK = re.compile(r"(?i)<(?:br|p)\b[^<>]*+>")

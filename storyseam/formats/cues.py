@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from storyseam.sentences import split_at_marks
-from storyseam.speaker_marks import Mark, Spellings, find_chevrons, find_labels
+from storyseam.text.sentences import split_at_marks
+from storyseam.text.speaker_marks import Mark, Spellings, find_chevrons, find_labels
 from storyseam.transcript import Sentence, Transcript
 
 #: A silence this long ends a sentence, punctuation or not.

@@ -10,7 +10,7 @@ import pytest
 from apache_beam.options.pipeline_options import SetupOptions
 
 from storyseam.beam_options import pipeline_options
-from storyseam.components.beam import pipeline
+from storyseam.components.data.beam import pipeline
 from storyseam.errors import InputError
 from tests.batch.archives import EXAMPLES, contents, start_batch
 from tests.shared_data import REPOSITORY

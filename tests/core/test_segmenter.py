@@ -13,10 +13,10 @@ import pytest
 import storyseam
 from storyseam import Sentence, Transcript, bundled
 from storyseam.decoding.by_settings import decode_turns
-from storyseam.evaluation import evaluate
-from storyseam.scoring import evidence_of
+from storyseam.evaluation.tallies import evaluate
+from storyseam.scorer import evidence_of
 from storyseam.serving import windows
-from storyseam.serving.onnx_scorer import fast_scorer
+from storyseam.serving.local.onnx_scorer import fast_scorer
 from tests.shared_data import REPOSITORY, SHARED, needs_shared
 
 PROGRAMMES = [

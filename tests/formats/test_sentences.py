@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from storyseam.sentences import UNIT_WORDS, split_text
+from storyseam.text.sentences import UNIT_WORDS, split_text
 
 
 def split(text):

@@ -2,11 +2,11 @@ import keras
 import numpy as np
 import pytest
 
-from storyseam.components.onnx_graph import onnx_graphs
-from storyseam.components.stored_model import named_weights
+from storyseam.components.packaging.onnx_graph import onnx_graphs
+from storyseam.components.packaging.stored_model import named_weights
 from storyseam.keras_models.layers import cohesion
 from storyseam.keras_models.layers.context import Committee
-from storyseam.serving.onnx_scorer import Graph
+from storyseam.serving.local.onnx_scorer import Graph
 from tests.keras_models import toys
 
 #: Word pieces close every sentence with a separator, so none is empty.

@@ -6,7 +6,7 @@ import numpy as np
 import tensorflow as tf
 
 from storyseam.keras_models.base import DataShape
-from storyseam.scoring import EVIDENCE_CHANNELS
+from storyseam.scorer import EVIDENCE_CHANNELS
 
 VOCABULARY = 12
 #: Empty sentences at the start, middle and end, and more different lengths than there are stages.

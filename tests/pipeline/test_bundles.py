@@ -5,13 +5,13 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 import storyseam
-from storyseam.components.bundles import serving_folder
-from storyseam.evaluation import evaluate
+from storyseam.components.packaging.bundles import serving_folder
+from storyseam.evaluation.tallies import evaluate
 from storyseam.keras_models.layers import sentence_encoder
-from storyseam.scoring import TASKS, evidence_of, scorer_arguments
+from storyseam.scorer import TASKS, evidence_of, scorer_arguments
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
-from storyseam.serving.onnx_scorer import fast_scorer
-from storyseam.serving.saved_model_scorer import SavedModelScorer
+from storyseam.serving.local.onnx_scorer import fast_scorer
+from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 from tests.pipeline import runs
 from tests.serving.stock_batcher import assert_batching_changes_nothing
 

@@ -12,8 +12,8 @@ from mlflow import MlflowClient
 import storyseam
 from storyseam.components.artifacts import Topics, Weights
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
-from storyseam.serving.launch import running_server
-from storyseam.serving.saved_model_scorer import SavedModelScorer
+from storyseam.serving.local.saved_model_scorer import SavedModelScorer
+from storyseam.serving.server.launch import running_server
 from tests.pipeline import runs
 from tests.serving.stock_batcher import assert_batching_changes_nothing
 

@@ -12,18 +12,18 @@ import tensorflow as tf
 
 from storyseam.components import files
 from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
+from storyseam.components.data.passage import Passage, Unpunctuator
+from storyseam.components.data.records import read_records
+from storyseam.components.data.shuffling import fill_programmes
+from storyseam.components.data.sources import find_sources
 from storyseam.components.examples import examples
 from storyseam.components.ingest import ingest
-from storyseam.components.passage import Passage, Unpunctuator
 from storyseam.components.programmes import programmes
-from storyseam.components.records import read_records
-from storyseam.components.settings import Data, Mixing
-from storyseam.components.shuffling import fill_programmes
-from storyseam.components.sources import find_sources
+from storyseam.components.settings.data import Data, Mixing
 from storyseam.components.topics import topics
 from storyseam.errors import InputError
 from storyseam.formats.corpus import from_record
-from storyseam.text import TextPreparation, Tokenizer
+from storyseam.text.tokenizer import TextPreparation, Tokenizer
 from tests.formats.samples import vtt
 from tests.pipeline import runs
 

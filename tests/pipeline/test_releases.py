@@ -10,9 +10,10 @@ from mlflow import MlflowClient
 
 import storyseam
 from storyseam.cli import main
-from storyseam.components import code_hash, gate
-from storyseam.components.settings import Data
-from storyseam.components.sources import find_sources, fingerprint
+from storyseam.components import gate
+from storyseam.components.data.sources import find_sources, fingerprint
+from storyseam.components.packaging import code_hash
+from storyseam.components.settings.data import Data
 from tests.pipeline import runs
 
 

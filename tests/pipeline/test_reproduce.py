@@ -9,10 +9,9 @@ from mlflow import MlflowClient
 
 import storyseam
 from storyseam.cli import main
-from storyseam.components import text_tiling
-from storyseam.evaluation import evaluate
+from storyseam.evaluation.tallies import evaluate
 from storyseam.pipelines.config import parse_config, read_tree
-from storyseam.pipelines.reproduce import default_config
+from storyseam.pipelines.reproduce import default_config, text_tiling
 from storyseam.pipelines.reproduce.study import Study
 from tests.pipeline import runs
 

@@ -6,8 +6,8 @@ import pytest
 
 from storyseam import bundled
 from storyseam.components.artifacts import Vocabulary
-from storyseam.components.graph_text import GraphTokenizer
-from storyseam.text import TextPreparation, Tokenizer
+from storyseam.components.data.tf_tokenizer import GraphTokenizer
+from storyseam.text.tokenizer import TextPreparation, Tokenizer
 from tests.pipeline import runs
 
 PIECES = Vocabulary(str(bundled.VECTORS)).preparation()

@@ -10,11 +10,11 @@ from mlflow import MlflowClient
 
 import storyseam
 from storyseam.components.artifacts import Examples, Vocabulary, Weights
-from storyseam.components.checkpoints import Checkpoints
-from storyseam.components.optimizers import make_optimizer
-from storyseam.components.settings import Training
-from storyseam.components.stored_model import StoredModel
+from storyseam.components.packaging.stored_model import StoredModel
+from storyseam.components.settings.training import Training
 from storyseam.components.train import train
+from storyseam.components.training.checkpoints import Checkpoints
+from storyseam.components.training.optimizers import make_optimizer
 from storyseam.keras_models import hierarchical_rnn
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
 from tests.keras_models import toys
@@ -57,7 +57,7 @@ def test_mixed_precision_learns_and_leaves_float32_weights(report, tmp_path):
 def test_two_devices_learn_what_one_does(report, tmp_path):
     program = """if True:
         import json, sys
-        from storyseam.serving.quiet import import_tensorflow
+        from storyseam.serving.tensorflow_import import import_tensorflow
         tf = import_tensorflow()
         halves = [tf.config.LogicalDeviceConfiguration()] * 2
         tf.config.set_visible_devices([], "GPU")

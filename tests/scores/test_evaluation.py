@@ -4,9 +4,9 @@ import weakref
 
 import pytest
 
-from storyseam.conditions import prepare
 from storyseam.errors import InputError
-from storyseam.evaluation import StoryTally, TurnTally, evaluate
+from storyseam.evaluation.conditions import prepare
+from storyseam.evaluation.tallies import StoryTally, TurnTally, evaluate
 from storyseam.transcript import Sentence, Transcript
 from tests.scores.rules import CueWords, result, transcript
 

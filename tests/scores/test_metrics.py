@@ -4,8 +4,8 @@ from itertools import pairwise
 import pytest
 import segeval
 
-from storyseam import metrics
-from storyseam.metrics import Counts, ReliabilityBin
+from storyseam.evaluation import metrics
+from storyseam.evaluation.metrics import Counts, ReliabilityBin
 
 
 def largest_matching(reference, predicted, tolerance):

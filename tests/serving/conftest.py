@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from storyseam.serving.saved_model_scorer import SavedModelScorer
+from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 from tests.serving import tiny_model
 from tests.serving.harness import model_config, push, serving
 

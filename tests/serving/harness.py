@@ -11,7 +11,7 @@ import time
 
 import urllib3
 
-from storyseam.serving.quiet import import_tensorflow
+from storyseam.serving.tensorflow_import import import_tensorflow
 
 tf = import_tensorflow()
 

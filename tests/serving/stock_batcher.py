@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from storyseam.serving.saved_model import SavedModel
-from storyseam.serving.signature import request_for
+from storyseam.serving.local.saved_model import SavedModel
+from storyseam.serving.protocol.signature import request_for
 
 TRANSCRIPTS = [
     ["Floods have closed the valley road.", "Now to sport."],

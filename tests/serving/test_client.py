@@ -16,7 +16,7 @@ import trustme
 
 from storyseam.errors import InputError, ModelError, ServerError
 from storyseam.serving.client import remote_scorer
-from storyseam.serving.connect import UnknownModelError, connect_scorer
+from storyseam.serving.client.connect import UnknownModelError, connect_scorer
 from tests.serving.harness import grpc, predict_pb2, tf
 from tests.serving.tiny_model import settings
 
@@ -229,7 +229,7 @@ def test_another_web_server_is_neither_followed_nor_taken_for_a_missing_model(st
 def test_rest_needs_no_tensorflow(api):
     program = (
         "import sys; sys.modules.update(tensorflow=None, grpc=None, orjson=None, aiohttp=None)\n"
-        "from storyseam.serving.connect import connect_scorer\n"
+        "from storyseam.serving.client.connect import connect_scorer\n"
         "print(connect_scorer(sys.argv[1], 'stories').score(['a']).model)\n"
         "connect_scorer(sys.argv[2], 'stories')"
     )

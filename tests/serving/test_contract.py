@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from storyseam.errors import ServerError
-from storyseam.serving.connect import UnknownModelError, connect_scorer
+from storyseam.serving.client.connect import UnknownModelError, connect_scorer
 from tests.serving.harness import Api, predict_request, refusal, tf
 
 # isort: split

@@ -1,6 +1,6 @@
 import yaml
 
-from storyseam.cli.serve import command
+from storyseam.cli.commands.serve import command
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
 from tests.serving.harness import tf
 from tests.serving.stock_batcher import assert_batching_changes_nothing

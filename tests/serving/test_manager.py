@@ -13,12 +13,12 @@ from tests.serving.harness import model_config, predict_request, push, tf
 # isort: split
 from tensorflow_serving.config.model_server_config_pb2 import ModelServerConfig
 
+from storyseam.serving.protocol.status import Code, StatusError
+from storyseam.serving.protocol.versions import versions
 from storyseam.serving.server.grpc_api import GrpcApi
 from storyseam.serving.server.manager import Manager
 from storyseam.serving.server.options import Options
 from storyseam.serving.server.service import Service
-from storyseam.serving.status import Code, StatusError
-from storyseam.serving.versions import versions
 
 LATEST = predict_request("m").model_spec
 

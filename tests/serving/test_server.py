@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from storyseam.serving.connect import connect_scorer
-from storyseam.serving.saved_model import SavedModel
-from storyseam.serving.signature import request_for
+from storyseam.serving.client.connect import connect_scorer
+from storyseam.serving.local.saved_model import SavedModel
+from storyseam.serving.protocol.signature import request_for
 from tests.serving import tiny_model
 from tests.serving.harness import eventually, predict_request, push, refusal, serving, tf
 from tests.serving.tiny_model import SENTENCES

@@ -6,12 +6,13 @@ import socket
 import pytest
 from click.testing import CliRunner
 
-from storyseam.cli import main, serve
+from storyseam.cli import main
+from storyseam.cli.commands import serve
 from storyseam.errors import ModelError, ServerError
-from storyseam.serving import quiet
-from storyseam.serving.connect import UnknownModelError, connect_scorer
-from storyseam.serving.launch import running_server
-from storyseam.serving.saved_model_scorer import SavedModelScorer
+from storyseam.serving import tensorflow_import
+from storyseam.serving.client.connect import UnknownModelError, connect_scorer
+from storyseam.serving.local.saved_model_scorer import SavedModelScorer
+from storyseam.serving.server.launch import running_server
 from storyseam.serving.server.options import Options
 from tests.serving.harness import eventually, model_config, push
 
@@ -104,7 +105,7 @@ def test_a_broken_model_is_reported_with_its_reason(tmp_path):
 
 def test_only_noise_is_kept_from_standard_error(capfd):
     error = "E0000 00:00:1.5   7 loader.cc:1] The disk is gone\n"
-    with quiet._filtered_stderr():
+    with tensorflow_import._filtered_stderr():
         os.write(2, b"I0000 00:00:1.5   7 port.cc:153] oneDNN custom operations are on.\n")
         os.write(2, error.encode())
     assert capfd.readouterr().err == error

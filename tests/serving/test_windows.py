@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from storyseam.errors import ServerError
-from storyseam.scoring import Scores
+from storyseam.scorer import Scores
 from storyseam.serving.windows import KEPT, MOST_CONTEXT, score_in_windows, windows
 
 LONG = [f"Sentence {n} has a handful of words." for n in range(5000)]

@@ -2,7 +2,7 @@
 
 import json
 
-from storyseam.serving.quiet import import_tensorflow
+from storyseam.serving.tensorflow_import import import_tensorflow
 
 CLASSES = 3
 REACH = 50

@@ -1,0 +1,1 @@
+"""From input files to training batches: what the stages read, shuffle and write."""

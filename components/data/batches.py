@@ -1,0 +1,77 @@
+"""The ``tf.data`` input of training: records in, (inputs, targets, weights) out."""
+
+from collections.abc import Callable
+from typing import Any
+
+import tensorflow as tf
+
+from storyseam.components.artifacts import Examples
+from storyseam.components.data import records
+from storyseam.components.settings.training import Training
+from storyseam.keras_models.base import VOICES
+from storyseam.text.tokenizer import TextPreparation
+
+Batch = dict[str, Any]
+
+SCORES = "scores"
+_SHUFFLED_RECORDS = 512
+
+
+class Batches:
+    def __init__(
+        self, examples: Examples, gaps: bool, preparation: TextPreparation, training: Training
+    ) -> None:
+        self._examples, self._gaps, self._training = examples, gaps, training
+        self._classes = examples.summary()["classes"]
+        self._unknown, self._separator = preparation.unknown, preparation.separator
+        #: Adds inputs to a batch, before any noise.
+        self.extend: Callable[[Batch], Batch] = dict
+        #: The outputs that need targets.
+        self.outputs = [SCORES]
+
+    def train(self, seed: int, first_step: int) -> tf.data.Dataset:
+        """Endless, and the same from ``first_step`` on however often training is resumed."""
+        size = self._training.batch_size
+        passages = records.read_records(self._examples.shards("train")).repeat()
+        batches = records.batch(passages.shuffle(_SHUFFLED_RECORDS, seed), size)
+
+        def prepare(step: Any, batch: Batch) -> tuple[Batch, Batch, Batch]:
+            inputs, targets, weights = self._split(self.extend(batch))
+            targets[SCORES] = self._soften(targets[SCORES])
+            return self._hide_tokens(inputs, tf.stack([seed, step])), targets, weights
+
+        return batches.enumerate().skip(first_step).map(prepare).prefetch(2)
+
+    def validation(self) -> tf.data.Dataset:
+        passages = records.read_records(self._examples.shards("validation"))
+        count = tf.data.experimental.assert_cardinality(self._examples.summary()["validation"])
+        batches = records.batch(passages.apply(count), self._training.batch_size)
+        return batches.map(lambda batch: self._split(self.extend(batch))).prefetch(2)
+
+    def _split(self, batch: Batch) -> tuple[Batch, Batch, Batch]:
+        labels, voices = batch.pop("labels"), batch.pop("voices")
+        counted = tf.sequence_mask(batch["lengths"], tf.shape(labels)[1], tf.int32)
+        if self._gaps:  # No gap lies before the first sentence.
+            counted *= tf.cast(tf.range(tf.shape(labels)[1]) > 0, tf.int32)
+        targets = {SCORES: tf.one_hot(labels * counted, self._classes), VOICES: voices}
+        targets = {name: targets[name] for name in self.outputs}
+        return batch, targets, dict.fromkeys(targets, tf.cast(counted, tf.float32))
+
+    def _soften(self, targets: Any) -> Any:
+        """Labellers, too, disagree by a sentence on where a hand-over ends."""
+        share = self._training.soft_targets
+        if not (share and self._gaps):
+            return targets
+        padded = tf.pad(targets[..., 1], [[0, 0], [1, 1]])
+        soft = (1 - 2 * share) * padded[:, 1:-1] + share * (padded[:, :-2] + padded[:, 2:])
+        return tf.stack([1 - soft, soft], axis=-1)
+
+    def _hide_tokens(self, inputs: Batch, seed: Any) -> Batch:
+        if not self._training.token_noise or self._unknown is None:
+            return inputs
+        ids = inputs["ids"]
+        draws = tf.random.stateless_uniform(tf.add(tf.shape(ids), [0, 1]), seed)
+        # Each transcript has its own rate, from none to twice the mean.
+        hidden = draws[:, 1:] < 2 * self._training.token_noise * draws[:, :1]
+        hidden &= (ids > 0) & (ids != (self._separator or 0))
+        return inputs | {"ids": tf.where(hidden, self._unknown, ids)}

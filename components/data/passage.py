@@ -1,0 +1,93 @@
+"""A run of encoded sentences: what the examples stage cuts, joins and writes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN, Floats
+from storyseam.text.sentences import UNIT_WORDS
+from storyseam.text.tokenizer import CONTINUES_WORD, Ids, TextPreparation
+
+
+@dataclass(frozen=True)
+class Passage:
+    #: All the tokens, end to end. The other fields have a row for each sentence.
+    ids: Ids
+    sizes: Ids
+    words: Ids
+    #: A topic, or 1 where a story or turn begins.
+    labels: Ids
+    #: A number for each speaker.
+    voices: Ids
+    evidence: Floats
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def split(self, starts: Sequence[int] | NDArray) -> Iterator["Passage"]:
+        """The parts between ``starts``, which lie after the first sentence."""
+        offsets = np.concatenate([[0], np.cumsum(self.sizes)])
+        rows: list[NDArray] = [self.sizes, self.words, self.labels, self.voices, self.evidence]
+        for first, end in pairwise([0, *starts, len(self)]):
+            yield Passage(self.ids[offsets[first] : offsets[end]], *(r[first:end] for r in rows))
+
+    def windows(self, tokens: int, random: np.random.Generator) -> Iterator["Passage"]:
+        """Parts of about ``tokens`` each, cut at other places every time."""
+        if len(self.ids) <= tokens:
+            return iter([self])
+        # A batch is padded to its most sentences, so very short ones count for more.
+        costs = np.cumsum(np.maximum(self.sizes, 10))
+        return self.split(np.flatnonzero(np.diff((costs + random.integers(tokens)) // tokens)) + 1)
+
+    @staticmethod
+    def join(parts: Sequence["Passage"]) -> "Passage":
+        names = (field.name for field in fields(Passage))
+        return Passage(*(np.concatenate([getattr(p, name) for p in parts]) for name in names))
+
+
+class Unpunctuator:
+    """Makes a passage of gaps look like a recognizer's bare output, cut into even units.
+
+    Units run across sentences and stories, and each boundary moves to the nearest unit.
+    """
+
+    def __init__(self, preparation: TextPreparation) -> None:
+        tokens = {id_: token for token, id_ in preparation.table.items()}
+        spellings = [tokens.get(id_, "word") for id_ in range(preparation.vocabulary_size)]
+        self._apostrophe = np.array([token == "'" for token in spellings])
+        self._spoken = np.array([any(map(str.isalnum, token)) for token in spellings])
+        self._continues = np.array([token.startswith(CONTINUES_WORD) for token in spellings])
+        self._separator = preparation.separator
+        if self._separator is not None:
+            self._spoken[self._separator] = False
+
+    def __call__(self, passage: Passage, random: np.random.Generator) -> Passage:
+        kept = self._spoken[passage.ids]
+        if random.random() < 0.8:  # Most recognizers keep the apostrophe of "don't".
+            kept |= self._apostrophe[passage.ids]
+        ids = passage.ids[kept]
+        if not len(ids):
+            return passage
+        apostrophes = self._apostrophe[ids]
+        opens_word = ~(self._continues[ids] | apostrophes | np.roll(apostrophes, 1))
+        opens_word[0] = True
+        unit_words = UNIT_WORDS + random.integers(-2, 3)
+        places = np.cumsum(opens_word) - 1 + random.integers(unit_words)
+        sizes = np.bincount(places // unit_words)
+
+        first_tokens = (np.cumsum(passage.sizes) - passage.sizes)[passage.labels > 0]
+        boundaries = np.searchsorted(np.flatnonzero(kept), first_tokens).clip(max=len(ids) - 1)
+        labels = np.zeros(len(sizes), np.int32)
+        labels[((places[boundaries] + unit_words // 2) // unit_words).clip(max=len(sizes) - 1)] = 1
+
+        words = np.bincount(places[opens_word] // unit_words).astype(np.int32)
+        voices = np.repeat(passage.voices, passage.sizes)[kept][np.cumsum(sizes) - sizes // 2 - 1]
+        evidence = np.full((len(sizes), EVIDENCE_CHANNELS), UNKNOWN, np.float32)
+        bare = Passage(ids, sizes.astype(np.int32), words, labels, voices, evidence)
+        if self._separator is None:
+            return bare
+        separated = np.insert(ids, np.cumsum(sizes), self._separator)
+        return replace(bare, ids=separated, sizes=bare.sizes + 1)

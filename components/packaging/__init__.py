@@ -1,0 +1,1 @@
+"""A trained model in the forms that are stored, bundled and served."""

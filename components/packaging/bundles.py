@@ -1,0 +1,100 @@
+"""Write a bundled model, and rebuild one as a SavedModel when it is to be served."""
+
+import hashlib
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from storyseam import bundled
+from storyseam.components import files
+from storyseam.components.artifacts import Bundle, Vectors, Weights
+from storyseam.components.export import write_saved_model
+from storyseam.components.packaging.code_hash import code_hash
+from storyseam.components.packaging.stored_model import StoredModel
+from storyseam.keras_models.base import SENTENCE_ENCODER
+from storyseam.keras_models.registry import model_classes
+from storyseam.scorer import TASKS, Scorer, Task
+from storyseam.serving.local.onnx_scorer import fast_scorer
+from storyseam.serving.local.saved_model_scorer import SavedModelScorer
+
+_VECTOR_FILES = ("text.json", "tables.npz")
+
+
+def digest(folder: Path) -> str:
+    contents = (path.read_bytes() for path in sorted(folder.iterdir()))
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
+
+
+def bundled_vectors(output: Vectors, contents: str) -> None:
+    """``contents`` is their ``digest``, so that an upgrade is noticed."""
+    files.copy_tree(str(bundled.VECTORS), output.uri)
+
+
+def bundled_model(output: Bundle, name: str, task: Task, contents: str) -> None:
+    files.copy_tree(str(bundled.folder(name, task)), output.uri)
+
+
+def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[str, Any]) -> None:
+    from storyseam.components.packaging.onnx_graph import (
+        onnx_graphs,  # Serving need not load the converter.
+    )
+
+    trained, target = (
+        StoredModel(weights.uri),
+        StoredModel(f"{root}/{settings['name']}/{settings['task']}"),
+    )
+    halved = {key: value.astype("float16") for key, value in trained.weights().items()}
+    files.write_arrays(f"{target.folder}/weights.npz", halved)
+    target.describe(trained.description() | {"settings": settings})
+    for name in _VECTOR_FILES:
+        files.write_bytes(f"{root}/vectors/{name}", files.read_bytes(vectors / name))
+    model = target.load(vectors)
+    if all(layer.name != SENTENCE_ENCODER for layer in model.layers):
+        for name, graph in onnx_graphs(model, target.description()["shape"]["vocabulary"]).items():
+            folder = f"{root}/{settings['name']}" if name == "measures" else target.folder
+            files.write_bytes(f"{folder}/{name}.onnx", graph)
+
+
+def bundled_scorer(name: str, task: Task) -> Scorer:
+    if bundled.folder(name, task) == bundled.folder("fast", task):
+        return fast_scorer(task)
+    return SavedModelScorer(_saved_model(name, task))
+
+
+def serving_folder(name: str) -> Path:
+    """A cached folder with both tasks, laid out as a pipeline's ``serving`` folder is."""
+    for task in TASKS:
+        _saved_model(name, task)
+    return _cache(name)
+
+
+def _cache(name: str) -> Path:
+    sources = [digest(bundled.VECTORS), *(digest(bundled.folder(name, task)) for task in TASKS)]
+    sources += [code_hash(__name__, model_classes()[name].__module__), version("tensorflow")]
+    key = hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return home / "storyseam" / f"{name}-{key}"
+
+
+def _saved_model(name: str, task: Task) -> Path:
+    target = _cache(name) / task / str(bundled.VERSION)
+    if target.exists():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.parent / ".lock"):
+        if not target.exists():
+            print(f"Preparing {name} for {task}, once, in {target}", file=sys.stderr)
+            stored, vectors = (
+                StoredModel(str(bundled.folder(name, task))),
+                Vectors(str(bundled.VECTORS)),
+            )
+            partial = target.with_name("partial")
+            files.remove_tree(str(partial))
+            model, settings = stored.load(vectors), stored.description()["settings"]
+            write_saved_model(str(partial), model, vectors.preparation(), settings)
+            partial.rename(target)
+    return target

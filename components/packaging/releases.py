@@ -1,0 +1,56 @@
+"""The versions that a run's root has served: push, lineage and rollback."""
+
+from typing import Any
+
+from storyseam.components import files
+from storyseam.errors import InputError
+from storyseam.scorer import Task
+from storyseam.serving.protocol.versions import version_folders, versions
+
+LINEAGE_FORMAT_VERSION = 1
+_LINEAGE = "assets.extra/lineage.json"
+
+
+class Releases:
+    def __init__(self, root: str, task: Task) -> None:
+        self.root = root
+        self._base = f"{root}/serving/{task}"
+        self._withdrawn = f"{root}/withdrawn/{task}"
+
+    def versions(self) -> list[int]:
+        """The last of them is the one that is served."""
+        return versions(self._base)
+
+    def withdrawn(self) -> list[int]:
+        return versions(self._withdrawn)
+
+    def folder(self, version: int) -> str:
+        for base in (self._base, self._withdrawn):
+            if version in versions(base):
+                return version_folders(base)[version]
+        raise InputError(f"{self._base}: there is no version {version}, only {self.versions()}.")
+
+    def lineage(self, version: int) -> dict[str, Any]:
+        """Empty for a version that was copied in from elsewhere."""
+        path = f"{self.folder(version)}/{_LINEAGE}"
+        return files.read_json(path) if files.gfile.exists(path) else {}
+
+    def push(self, saved_model: str, lineage: dict[str, Any]) -> int:
+        """A server sees a whole version or none. It never rereads a number, so none is reused."""
+        version = max([0, *self.versions(), *self.withdrawn()]) + 1
+        staging = f"{self._base}/staging"
+        files.remove_tree(staging)
+        files.copy_tree(saved_model, staging)
+        versioned = {"format_version": LINEAGE_FORMAT_VERSION, "version": version} | lineage
+        files.write_json(f"{staging}/{_LINEAGE}", versioned)
+        files.gfile.rename(staging, f"{self._base}/{version}")
+        return version
+
+    def roll_back(self) -> tuple[int, int]:
+        """Withdraw the served version. Returns it, and the one that is served in its place."""
+        if len(self.versions()) < 2:
+            raise InputError(f"{self._base}: there is no earlier version to go back to.")
+        *_, earlier, newest = self.versions()
+        files.gfile.makedirs(self._withdrawn)
+        files.gfile.rename(self.folder(newest), f"{self._withdrawn}/{newest}")
+        return newest, earlier

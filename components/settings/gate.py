@@ -1,0 +1,14 @@
+"""What a candidate must pass to be served."""
+
+from pydantic import Field
+
+from storyseam.components.settings import Section
+
+
+class Gate(Section):
+    tolerance: float = Field(
+        0.01, ge=0, description="Most validation F1 that a candidate may lose on any one corpus."
+    )
+    drift: float = Field(
+        0.25, gt=0, description="Flag a corpus whose statistics change by more than this share."
+    )

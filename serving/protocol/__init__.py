@@ -1,0 +1,1 @@
+"""What the client and the server share of TF Serving's protocol."""

@@ -1,0 +1,40 @@
+"""One transcript as the inputs of an export's signature, and its outputs as ``Scores``."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyseam.errors import ModelError
+from storyseam.scorer import DEFAULT_SIGNATURE, EVIDENCE_SIGNATURE, Floats, Scores, parse_settings
+
+#: Strings are arrays of ``bytes`` objects.
+Tensors = dict[str, NDArray[Any]]
+
+
+def request_for(sentences: Sequence[str], evidence: Floats | None) -> tuple[str, Tensors]:
+    """The signature's name and its inputs."""
+    inputs: Tensors = {
+        "sentences": np.array([[text.encode(errors="replace") for text in sentences]], object),
+        "lengths": np.array([len(sentences)], np.int32),
+    }
+    if evidence is None:
+        return DEFAULT_SIGNATURE, inputs
+    return EVIDENCE_SIGNATURE, inputs | {"evidence": np.asarray(evidence, np.float32)[None]}
+
+
+def scores_from(outputs: Mapping[str, Any], sentences: int, version: int, source: str) -> Scores:
+    """Check the outputs for one transcript. ``source`` names the model in errors."""
+    try:
+        # The stock server's batcher leaves its padding in the reply.
+        values = np.asarray(outputs["scores"], np.float32)[0, :sentences, :]
+        settings = outputs["settings"][0]
+    except (LookupError, TypeError, ValueError):
+        raise ModelError(f"{source}: its outputs are not those of a storyseam model.") from None
+    if values.ndim != 2 or len(values) != sentences or not np.isfinite(values).all():
+        raise ModelError(
+            f"{source}: version {version} did not give finite scores for each of {sentences} "
+            "sentences. Use another version."
+        )
+    return Scores(values, parse_settings(settings, source), version)

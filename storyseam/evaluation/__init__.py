@@ -1,0 +1,1 @@
+"""Score results against labelled transcripts. docs/scores.md defines every figure."""

@@ -1,0 +1,131 @@
+# ruff: noqa: RUF001
+"""Cut running text into sentences.
+
+Captions in capitals and recognizer output in lower case split like prose. Case matters in one
+place only: whether a dash or an ellipsis is a hesitation or the end of a sentence.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from storyseam.text.speaker_marks import Mark, find_chevrons, find_labels
+from storyseam.transcript import Sentence
+
+#: Text with no sentence punctuation is cut into units of about this many words.
+UNIT_WORDS = 10
+#: A longer stretch has no sentence punctuation, and nor has a text whose average is longer.
+MAX_SENTENCE_WORDS = 80
+_SHORTEST, _LONGEST = UNIT_WORDS - 4, UNIT_WORDS + 4
+
+_CANDIDATE = re.compile(
+    r"""[.?!…。？！\n—–-]
+    (?:
+        (?<=\n) (?P<paragraph>[^\S\n]*\n | (?=-[ ]?[^\W\d]))   # or a subtitle's dialogue dash
+      | (?<=[。？！]) [」』”]?
+      | (?<!\n) [\"'”’)\]*]{0,3} (?=\s)
+    )""",
+    re.VERBOSE,
+)
+_TITLES = (
+    "mr|mrs|ms|dr|prof|st|mt|ft|sen|rep|gov|gen|lt|col|sgt|capt|adm|rev|hon|pres|fmr|messrs|vs|cf"
+)
+_SHORTENED = "jr|sr|inc|corp|co|ltd|bros|dept|ave|blvd|etc|approx|jan|feb|aug|sep|sept|oct|nov|dec"
+_NUMBERED = "no|nos|vol|fig"
+_SHORT_FORMS = frozenset(f"{_TITLES}|{_SHORTENED}|{_NUMBERED}".split("|"))
+_TITLE = re.compile(rf"(?i)(?<![\w'’.])(?:{_TITLES}|v|e\.g|i\.e)$")
+_ABBREVIATION = re.compile(rf"(?i)(?<![\w'’&-])(?:[a-hj-z]|(?<=\.)i|ph\.d|{_SHORTENED})$")
+_NUMBER_SIGN = re.compile(rf"(?i)\b(?:{_NUMBERED})\. \d")
+_REPLY = r"well|yes|yeah|yep|no|okay|ok|oh|right|sure|exactly|absolutely|sorry|wait|thanks?"
+_OPENER = re.compile(
+    rf"(?i)\s+[\"“]?(?:{_REPLY}|the|this|that's|there|it|i|we|you|he|she|they|but|so|now|what|how"
+    r"|why|let's)\b"
+)
+_FRESH_START = re.compile(rf"\s+(?:[\"“]?[A-Z][a-z]|(?<=[.…] )I\b|--|\.\.\.|(?i:{_REPLY})[,.?!])")
+_FRESH_START_IN_ONE_CASE = re.compile(rf"{_OPENER.pattern}|\s+(?:--|\.\.\.)")
+_UNIT = re.compile(
+    rf"""\S++(?:
+        (?:\s++\S++){{0,{_LONGEST - 1}}}+ (?=\s*+\Z)                       # all that is left
+      | (?:\s++\S++){{{UNIT_WORDS - 2},{_LONGEST - 1}}}? (?=[^\S\n]*+\n)   # up to a line's end
+      | (?:\s++\S++){{{_SHORTEST - 1},{UNIT_WORDS - 3}}} (?=[^\S\n]*+\n)
+      | (?:\s++\S++){{{UNIT_WORDS - 1}}}
+    )""",
+    re.VERBOSE,
+)
+_FULL_STOP = re.compile(r"[.?!。](?!\w)")
+
+
+def split_text(text: str) -> tuple[Sentence, ...]:
+    """The sentences of ``text``, each with the offsets that slice it from there.
+
+    ``>>``, ``>>>`` and ``Name:`` lie between sentences and describe the next.
+    """
+    return split_at_marks(text, sorted(find_chevrons(text) + find_labels(text)))
+
+
+def split_at_marks(text: str, marks: Sequence[Mark]) -> tuple[Sentence, ...]:
+    """As ``split_text``, for a caller that has chosen the speakers' marks, in order."""
+    is_punctuated = len(_FULL_STOP.findall(text)) * MAX_SENTENCE_WORDS > text.count(" ")
+    longest = MAX_SENTENCE_WORDS if is_punctuated else _LONGEST
+    fresh_start = _FRESH_START_IN_ONE_CASE if text.isupper() or text.islower() else _FRESH_START
+    sentences = []
+    position, speaker, chevrons = 0, None, 0
+    for mark in [*marks, Mark(len(text), len(text))]:
+        for start, end in _spans(text, position, mark.start, longest, fresh_start):
+            sentences.append(
+                Sentence(
+                    text[start:end],
+                    speaker=speaker,
+                    offsets=(start, end),
+                    turn_mark=chevrons >= 2,
+                    story_mark=chevrons >= 3,
+                )
+            )
+            chevrons = 0
+        position, speaker = max(position, mark.end), mark.speaker
+        if speaker is None:
+            chevrons = max(chevrons, mark.end - mark.start)
+    return tuple(sentences)
+
+
+def _spans(
+    text: str, start: int, end: int, longest: int, fresh_start: re.Pattern[str]
+) -> Iterator[tuple[int, int]]:
+    candidates = _CANDIDATE.finditer(text, start, end)
+    cuts = [match.end() for match in candidates if _ends(text, match, fresh_start)]
+    for cut in [*cuts, end]:
+        piece = text[start:cut]
+        if len(piece) > 2 * longest and len(piece.split(maxsplit=longest)) > longest:
+            yield from _units(text, start, cut)
+        elif sentence := piece.strip():
+            first = cut - len(piece.lstrip())
+            yield first, first + len(sentence)
+        start = cut
+
+
+def _ends(text: str, candidate: re.Match[str], fresh_start: re.Pattern[str]) -> bool:
+    """Whether a sentence ends at this punctuation."""
+    at, after = candidate.span()
+    sign, previous = text[at], text[at - 1 : at]
+    if sign in "-—–":
+        is_dash = sign != "-" or previous in "- "
+        opens_line = text[max(at - 2, 0) : at].rstrip("-")[-1:] in "\n"
+        return is_dash and not opens_line and bool(fresh_start.match(text, after))
+    if sign == "…" or (sign == "." and previous == "."):
+        return bool(fresh_start.match(text, after))
+    if sign != "." or after > at + 1:
+        return True
+    window = max(at - 6, 0)
+    word = text[window:at].rpartition(" ")[2].lower()
+    if len(word) < 2 or word in _SHORT_FORMS or not word.isalpha():
+        if _TITLE.search(text, window, at) or _NUMBER_SIGN.search(text, max(at - 3, 0), at + 3):
+            return False
+        if _ABBREVIATION.search(text, window, at):
+            return bool(_OPENER.match(text, after))
+    return not text.startswith((" . ", " .\n"), after)
+
+
+def _units(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Runs of about ``UNIT_WORDS`` words, which end with a line where one ends nearby."""
+    while unit := _UNIT.search(text, start, end):
+        yield unit.span()
+        start = unit.end()

@@ -1,0 +1,140 @@
+"""Text preparation as data: how a sentence becomes ids.
+
+``tf_tokenizer`` applies the same data with tensorflow-text, in training and in exports.
+This module applies it without TensorFlow, and a test holds the two to equal ids.
+"""
+
+import json
+import struct
+import unicodedata
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from storyseam.errors import ModelError
+
+TEXT_FORMAT_VERSION = 1
+LONGEST_WORD_BYTES = 100
+CONTINUES_WORD = "##"
+_MOST_REMEMBERED = 1 << 18
+
+Ids = NDArray[np.int32]
+_pack = struct.Struct("i").pack
+
+
+@dataclass(frozen=True)
+class TextPreparation:
+    """Text is case-folded and decomposed, then rewritten, split and looked up.
+
+    The patterns mean the same to RE2 and to the ``regex`` module.
+    """
+
+    kind: Literal["stems", "words", "pieces"]
+    #: Several words share an id when they share a stem. Id 0 is padding.
+    table: Mapping[str, int]
+    #: The id of a word that the table lacks; None drops the word.
+    unknown: int | None = None
+    #: An id that closes every sentence, if any.
+    separator: int | None = None
+    rewrites: Sequence[Sequence[str]] = (
+        (r"[\p{Mn}\p{Cf}]", ""),
+        ("[\u2018\u2019\u02bc`]", "'"),
+        ("[\u201c\u201d]", '"'),
+        ("[\u2010\u2011]", "-"),
+        ("[\u2012-\u2015]", "--"),
+    )
+    delimiter: str = r"[^\p{L}\p{N}]"
+    #: The delimiters that are tokens themselves.
+    kept_delimiter: str = r"[\p{P}\p{S}]"
+
+    @property
+    def vocabulary_size(self) -> int:
+        return max([self.unknown or 0, *self.table.values()]) + 1
+
+    def to_json(self) -> str:
+        return json.dumps({"format_version": TEXT_FORMAT_VERSION} | asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "TextPreparation":
+        fields = json.loads(text)
+        if (version := fields.pop("format_version")) > TEXT_FORMAT_VERSION:
+            raise ModelError(f"The text preparation has format {version}. Upgrade storyseam.")
+        return cls(**fields)
+
+
+class _Memo(dict[str, bytes]):
+    """Speech repeats its words. Unlike ``lru_cache``, a hit here keeps no order of use."""
+
+    def __init__(self, compute: Callable[[str], bytes]) -> None:
+        self._compute = compute
+
+    def __missing__(self, chunk: str) -> bytes:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        value = self[chunk] = self._compute(chunk)
+        return value
+
+
+class Tokenizer:
+    def __init__(self, preparation: TextPreparation) -> None:
+        self._preparation = preparation
+        self._rewrites = [(regex.compile(old), new) for old, new in preparation.rewrites]
+        self._delimiter = regex.compile(f"({preparation.delimiter})")
+        self._kept = regex.compile(preparation.kept_delimiter)
+        self._packed_ids = _Memo(self._look_up)
+
+    def words(self, text: str) -> list[str]:
+        """The words and marks of a text, as the table spells them."""
+        text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+        for pattern, replacement in self._rewrites:
+            text = pattern.sub(replacement, text)
+        parts = enumerate(self._delimiter.split(text))
+        return [part for at, part in parts if (self._kept.match(part) if at % 2 else part)]
+
+    def encode(self, sentences: Sequence[str]) -> tuple[Ids, Ids]:
+        """All the ids end to end, and how many each sentence has."""
+        separator, packed = self._preparation.separator, self._packed_ids.__getitem__
+        closing = b"" if separator is None else _pack(separator)
+        rows = [b"".join(map(packed, sentence.split())) + closing for sentence in sentences]
+        ids = np.frombuffer(bytearray().join(rows), np.int32)
+        return ids, np.fromiter(map(len, rows), np.int32) // ids.itemsize
+
+    def _look_up(self, chunk: str) -> bytes:
+        """Packed, since joining bytes is by far the quickest way to an array."""
+        table, unknown = self._preparation.table, self._preparation.unknown
+        plain = chunk.isalnum() and chunk.isascii()
+        if plain and (known := table.get(chunk.lower())):
+            return _pack(known)
+        if 0 < len(head := chunk.rstrip(",.?!")) < len(chunk):
+            return self._packed_ids[head] + self._packed_ids[chunk[len(head) :]]
+        ids = array("i")
+        for word in [chunk.lower()] if plain else self.words(chunk):
+            if word in table:
+                ids.append(table[word])
+            elif self._preparation.kind == "pieces" and (pieces := self._pieces(word)):
+                ids.extend(pieces)
+            elif unknown is not None:
+                ids.append(unknown)
+        return ids.tobytes()
+
+    def _pieces(self, word: str) -> list[int]:
+        """WordPiece: the longest known piece, again and again. Empty if the word has no cover."""
+        if len(word.encode(errors="replace")) > LONGEST_WORD_BYTES:
+            return []
+        table = self._preparation.table
+        ids: list[int] = []
+        while word:
+            prefix = CONTINUES_WORD if ids else ""
+            for size in range(len(word), 0, -1):
+                if (piece := prefix + word[:size]) in table:
+                    break
+            else:
+                return []
+            ids.append(table[piece])
+            word = word[size:]
+        return ids
