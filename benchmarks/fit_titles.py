@@ -91,7 +91,7 @@ SMOOTHING = 3
 LOWER_CASE_WEIGHT = 5
 
 
-def count_habits(corpora: list[list[Programme]]) -> dict:
+def count_features(corpora: list[list[Programme]]) -> dict:
     """The lexicon, but for what depends on titles."""
     counts: defaultdict[str, Counter] = defaultdict(Counter)
     spellings: defaultdict[str, Counter] = defaultdict(Counter)
@@ -207,7 +207,7 @@ def save(fitted: dict) -> None:
 def main(folder: Path) -> None:
     paths = (folder / name / "train.jsonl.gz" for name in CORPORA)
     corpora = [list(islice(programmes(path), TRANSCRIPTS_PER_CORPUS)) for path in paths]
-    fitted = count_habits(corpora)
+    fitted = count_features(corpora)
     # The second step reads its features through the saved lexicon, as the product does.
     save(fitted)
     fit_salience(corpora, fitted)

@@ -51,18 +51,18 @@ def examples(
         )
     words = {name: c["words"] * mixing.weights.get(name, 1) for name, c in statistics.items()}
     with pipeline(beam_options) as root:
-        dealt = (
+        copies = (
             root
             | "Read train" >> ReadRecords(corpus.shards("train"))
             | "Encode train" >> beam.ParDo(Encode(vocabulary, task))
-            | beam.ParDo(_Deal(topics, task, mixing, statistics, words, seed)).with_outputs(
+            | beam.ParDo(_Resample(topics, task, mixing, statistics, words, seed)).with_outputs(
                 _WHOLE, _STORY
             )
         )
-        joined = dealt[_STORY] | "Shuffle stories" >> Shuffled()
+        joined = copies[_STORY] | "Shuffle stories" >> Shuffled()
         joined |= beam.FlatMap(_join, mixing.programme_words, seed)
         train = (
-            (dealt[_WHOLE], joined)
+            (copies[_WHOLE], joined)
             | beam.Flatten()
             | beam.ParDo(_Vary(vocabulary, mixing, mixing.shuffles * sum(words.values())))
             | "Shuffle records" >> Shuffled()
@@ -122,8 +122,8 @@ class _Validate(_Labeller):
         yield from map(to_record, passage.windows(_VALIDATION_WINDOW_TOKENS, random))
 
 
-class _Deal(_Labeller):
-    """Deals copies of a transcript to each shuffle, whole or story by story."""
+class _Resample(_Labeller):
+    """Sends copies of a transcript to each shuffle, whole or story by story."""
 
     def __init__(
         self,

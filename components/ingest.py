@@ -22,7 +22,7 @@ from storyseam.transcript import Sentence, Transcript
 
 _REJECTS, _COUNTS = "rejects", "counts"
 #: A transcript or the reason that there is none, with the file that it is from.
-Outcome = tuple[Source, Transcript | dict[str, str]]
+Parsed = tuple[Source, Transcript | dict[str, str]]
 
 
 def ingest(
@@ -79,7 +79,7 @@ def _read(root: Any, sources: tuple[Source, ...]) -> Any:
     return read | beam.Flatten()
 
 
-def _parse(source: Source, line: bytes) -> Iterator[Outcome]:
+def _parse(source: Source, line: bytes) -> Iterator[Parsed]:
     if line.strip():
         try:
             yield _parse_row(source, json.loads(line))
@@ -88,14 +88,14 @@ def _parse(source: Source, line: bytes) -> Iterator[Outcome]:
             yield source, {"reason": f"not JSON in UTF-8: {error}", "record": record}
 
 
-def _parse_row(source: Source, record: Any) -> Outcome:
+def _parse_row(source: Source, record: Any) -> Parsed:
     try:
         return source, from_record(record)
     except InputError as error:
         return source, {"reason": str(error), "record": json.dumps(record, default=str)}
 
 
-def _parse_file(source: Source) -> Iterator[Outcome]:
+def _parse_file(source: Source) -> Iterator[Parsed]:
     try:
         with FileSystems.open(source.path) as file:
             transcripts = formats.parse(
@@ -113,8 +113,8 @@ def _parse_file(source: Source) -> Iterator[Outcome]:
         yield from ((source, transcript) for transcript in transcripts)
 
 
-def _route(outcome: Outcome, task: Task | None, validation_share: float) -> Iterator[Any]:
-    source, read = outcome
+def _route(parsed: Parsed, task: Task | None, validation_share: float) -> Iterator[Any]:
+    source, read = parsed
     tagged = beam.pvalue.TaggedOutput
     if isinstance(read, Transcript):
         read = _labelled(read, task)

@@ -105,7 +105,7 @@ def _with_side_tasks(model: keras.Model) -> keras.Model:
 
 
 def _cross_entropy(targets: Tensor, scores: Tensor) -> Tensor:
-    """Unlike Keras's, it leaves a committee's scores unnormalized."""
+    """Unlike Keras's, it leaves an ensemble's scores unnormalized."""
     return -keras.ops.sum(targets * keras.ops.log(scores + 1e-12), axis=-1)
 
 

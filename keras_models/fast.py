@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt
 
 from storyseam.keras_models.base import VOICES, DataShape, ModelSettings, Tensor, transcript_inputs
 from storyseam.keras_models.layers.cohesion import Length, PausesAndTurns, Repeats, WindowCosines
-from storyseam.keras_models.layers.context import Committee, Project, SentenceMixer, TokenMixer
+from storyseam.keras_models.layers.context import Ensemble, Project, SentenceMixer, TokenMixer
 from storyseam.keras_models.layers.stream import CommonPieces, FrozenTable, SentenceSummary
 from storyseam.keras_models.layers.voices import VOICE_WIDTH, SameVoice
 from storyseam.scorer import TASKS, Task
@@ -86,7 +86,7 @@ class Settings(ModelSettings):
             self._member(f"member_{index}", inputs, lexical, measures, extras)
             for index in range(self.members)
         ]
-        return keras.Model(inputs, Committee(name="scores")(logits), name=self.name)
+        return keras.Model(inputs, Ensemble(name="scores")(logits), name=self.name)
 
     def _extras(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
         """Further features by name, which change nothing until training finds a use for them."""

@@ -3,7 +3,7 @@
 import keras
 
 from storyseam.keras_models.base import DataShape, ModelSettings, transcript_inputs
-from storyseam.keras_models.layers.bernoulli import Coin
+from storyseam.keras_models.layers.bernoulli import HashedBernoulli
 
 
 class Settings(ModelSettings):
@@ -17,5 +17,5 @@ class Settings(ModelSettings):
 
     def build(self, shape: DataShape) -> keras.Model:
         inputs = transcript_inputs()
-        change = Coin(dtype="float32", name="change")(inputs["ids"], inputs["sizes"])
+        change = HashedBernoulli(dtype="float32", name="change")(inputs["ids"], inputs["sizes"])
         return keras.Model(inputs, change, name=self.name)

@@ -18,7 +18,7 @@ _TOKEN_BY_TOKEN = {
 _TO_THE_END = 10**9
 
 
-class Graph:
+class GraphEditor:
     """Nodes by their first output. An edit holds from ``save`` on, less what it leaves unused."""
 
     def __init__(self, proto: GraphProto) -> None:
@@ -77,7 +77,7 @@ class Graph:
 
 
 def rewrite(proto: GraphProto, weights: set[str], vocabulary: int) -> None:
-    graph = Graph(proto)
+    graph = GraphEditor(proto)
     _sort_exactly(graph)
     _drop_whole_slices(graph)
     _drop_index_wrapping(graph)
@@ -88,14 +88,14 @@ def rewrite(proto: GraphProto, weights: set[str], vocabulary: int) -> None:
     graph.save()
 
 
-def _sort_exactly(graph: Graph) -> None:
+def _sort_exactly(graph: GraphEditor) -> None:
     """tf2onnx casts integers to float32 to sort them, which rounds those past 2**24."""
     for sort in graph.nodes("TopK"):
         if cast := graph.behind(sort.input[0], "Cast"):
             cast.attribute[0].i = TensorProto.DOUBLE
 
 
-def _drop_whole_slices(graph: Graph) -> None:
+def _drop_whole_slices(graph: GraphEditor) -> None:
     """``x[..., None]`` becomes a new axis and then a copy."""
     for node in graph.nodes("Slice"):
         bounds = [graph.value(name) for name in node.input[1:]]
@@ -107,7 +107,7 @@ def _drop_whole_slices(graph: Graph) -> None:
             graph.replace(node, node.input[0])
 
 
-def _drop_index_wrapping(graph: Graph) -> None:
+def _drop_index_wrapping(graph: GraphEditor) -> None:
     """Keras turns negative indices into others with seven nodes. ONNX does it unasked."""
     for node in graph.nodes("Gather"):
         if total := graph.behind(node.input[1], "Add"):
@@ -117,7 +117,7 @@ def _drop_index_wrapping(graph: Graph) -> None:
                     node.input[1] = chosen.input[0]
 
 
-def _drop_padding_masks(graph: Graph) -> None:
+def _drop_padding_masks(graph: GraphEditor) -> None:
     """One transcript has no padding among its ids."""
     for node in graph.nodes("Mul"):
         ids = graph.behind(node.input[1], "Unsqueeze", "Cast", "Greater", "Cast")
@@ -125,14 +125,14 @@ def _drop_padding_masks(graph: Graph) -> None:
             graph.replace(node, node.input[0])
 
 
-def _multiply_without_reshaping(graph: Graph) -> None:
+def _multiply_without_reshaping(graph: GraphEditor) -> None:
     for node in graph.nodes("Reshape"):
         product = graph.behind(node.input[0], "MatMul")
         if product and (flat := graph.behind(product.input[0], "Reshape")):
             graph.replace(node, graph.add("MatMul", flat.input[0], product.input[1]))
 
 
-def _convolve(graph: Graph) -> None:
+def _convolve(graph: GraphEditor) -> None:
     """A row beside its two neighbours, times a kernel, plus a bias: that is a convolution.
 
     The quick kernels are those for images, so the rows make an image one pixel high. They have a
@@ -165,7 +165,7 @@ def _convolve(graph: Graph) -> None:
             as_rows(node, graph.add(node.op_type, *map(images.get, node.input)))
 
 
-def _look_up_pieces(graph: Graph, weights: set[str], vocabulary: int) -> None:
+def _look_up_pieces(graph: GraphEditor, weights: set[str], vocabulary: int) -> None:
     """What depends on a token's id alone becomes a table, which is filled in once, on loading."""
     every_id = graph.add("Range", *np.array([0, vocabulary, 1], np.int32))
     tables = {"ids": graph.add("Unsqueeze", every_id, [0])}

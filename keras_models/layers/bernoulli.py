@@ -1,4 +1,4 @@
-"""A weighted coin that falls the same way for the same text."""
+"""A random draw that is the same for the same text."""
 
 import keras
 from keras import ops
@@ -10,8 +10,8 @@ _DOUBT = 0.01
 
 
 @keras.saving.register_keras_serializable("storyseam")
-class Coin(keras.layers.Layer):
-    """Takes ``ids`` and ``sizes``, and tosses for each sentence: [transcripts, sentences, 2].
+class HashedBernoulli(keras.layers.Layer):
+    """Takes ``ids`` and ``sizes``, and draws for each sentence: [transcripts, sentences, 2].
 
     In training it gives the rate of class 1 itself, which cross-entropy draws to the labels' rate.
     """

@@ -99,7 +99,7 @@ class SentenceMixer(keras.layers.Layer):
 
 
 @register
-class Committee(keras.layers.Layer):
+class Ensemble(keras.layers.Layer):
     """Several members' logits -> the mean of their probabilities.
 
     In training it gives the geometric mean, whose cross-entropy is the mean of the members' own.

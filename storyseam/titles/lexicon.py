@@ -1,4 +1,4 @@
-"""What is known of an English word: its part in a phrase, and its habits in the training text."""
+"""What is known of an English word: its part in a phrase, and its features in the training text."""
 
 import gzip
 import json
@@ -76,7 +76,7 @@ _CLOSED_CLASSES = {
 KINDS = {word: kind for kind, words in _CLOSED_CLASSES.items() for word in words.split()}
 
 
-class Habits(NamedTuple):
+class WordFeatures(NamedTuple):
     #: Minus the log of the share of stories that use the word.
     rarity: float
     #: The share of its uses that follow a subject or an auxiliary, against a determiner.
@@ -90,7 +90,7 @@ class Habits(NamedTuple):
 
 @cache
 def load() -> dict[str, Any]:
-    """``words`` and ``endings`` have habits in tenths, and ``weights`` score a term's salience.
+    """``words`` and ``endings`` have features in tenths, and ``weights`` score a term's salience.
 
     ``names`` are pairs of words, such as New York, with a capital that one of them alone lacks.
     """
@@ -102,8 +102,8 @@ def load() -> dict[str, Any]:
 
 
 @cache
-def habits() -> tuple[dict[str, int], NDArray]:
-    """A table of ``Habits``, and the row of each lower-case word.
+def word_features() -> tuple[dict[str, int], NDArray]:
+    """A table of ``WordFeatures``, and the row of each lower-case word.
 
     Rare words share the row of their ending, which stands under a space and that ending.
     """

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.titles import lexicon
-from storyseam.titles.lexicon import Habits, Kind
+from storyseam.titles.lexicon import Kind, WordFeatures
 
 _GAP = " | "
 #: A sound note, which may run on into the next sentence, or a mark that no title crosses.
@@ -66,13 +66,13 @@ def stems(words: Sequence[str]) -> list[int]:
 
 
 def _table(tokens: list[str], words: list[str]) -> dict[str, NDArray]:
-    rows, habits = lexicon.habits()
+    rows, features = lexicon.word_features()
     kinds = np.fromiter(map(_KINDS.get, words, repeat(int(Kind.CONTENT))), np.intp)
     for at in np.flatnonzero(kinds == _KINDS["us"]).tolist():
         if words[at] == "us" and tokens[at].isupper():
             kinds[at] = Kind.CONTENT  # the country
     own = [rows[word if word in rows else " " + lexicon.ending(word)] for word in words]
-    return dict(zip(Habits._fields, habits.take(own, axis=0).T, strict=True)) | {
+    return dict(zip(WordFeatures._fields, features.take(own, axis=0).T, strict=True)) | {
         "stem": np.array(stems(words)),
         "width": np.fromiter(map(len, tokens), np.intp) + 1,
         "kind": kinds,

@@ -5,7 +5,7 @@ import pytest
 from storyseam.components.packaging.onnx_graph import onnx_graphs
 from storyseam.components.packaging.stored_model import named_weights
 from storyseam.keras_models.layers import cohesion
-from storyseam.keras_models.layers.context import Committee
+from storyseam.keras_models.layers.context import Ensemble
 from storyseam.serving.local.onnx_scorer import Graph
 from tests.keras_models import toys
 
@@ -105,9 +105,9 @@ def test_repeats_count_the_weight_that_crosses_each_gap():
         np.testing.assert_allclose(found[sentence, -4:], np.log1p(crossing), atol=1e-3)
 
 
-def test_a_committee_trains_each_member_on_its_own_loss():
+def test_an_ensemble_trains_each_member_on_its_own_loss():
     logits = list(np.random.default_rng(0).normal(size=(3, 1, 4, 2)).astype("float32"))
     members = toys.softmax(np.array(logits))
-    np.testing.assert_allclose(Committee()(logits), members.mean(0), atol=1e-6)
-    trained = np.log(Committee()(logits, training=True))
+    np.testing.assert_allclose(Ensemble()(logits), members.mean(0), atol=1e-6)
+    trained = np.log(Ensemble()(logits, training=True))
     np.testing.assert_allclose(trained, np.log(members).mean(0), atol=1e-6)
