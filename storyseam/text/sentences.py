@@ -26,19 +26,27 @@ _CANDIDATE = re.compile(
     )""",
     re.VERBOSE,
 )
-_TITLES = (
-    "mr|mrs|ms|dr|prof|st|mt|ft|sen|rep|gov|gen|lt|col|sgt|capt|adm|rev|hon|pres|fmr|messrs|vs|cf"
-)
+#: Titles that also follow a name or a number: Baker St., Elm Dr., 20 ft., the Attorney Gen.
+_TITLES_OR_NOUNS = "dr|prof|st|mt|ft|sen|rep|gov|gen|lt|col|sgt|capt|adm|rev|pres"
+_TITLES = f"{_TITLES_OR_NOUNS}|mr|mrs|ms|hon|fmr|messrs|vs|cf"
 _SHORTENED = "jr|sr|inc|corp|co|ltd|bros|dept|ave|blvd|etc|approx|jan|feb|aug|sep|sept|oct|nov|dec"
 _NUMBERED = "no|nos|vol|fig"
 _SHORT_FORMS = frozenset(f"{_TITLES}|{_SHORTENED}|{_NUMBERED}".split("|"))
 _TITLE = re.compile(rf"(?i)(?<![\w'’.])(?:{_TITLES}|v|e\.g|i\.e)$")
 _ABBREVIATION = re.compile(rf"(?i)(?<![\w'’&-])(?:[a-hj-z]|(?<=\.)i|ph\.d|{_SHORTENED})$")
+_TITLE_OR_NOUN = re.compile(rf"(?i)(?<![\w'’.])(?:{_TITLES_OR_NOUNS})$")
 _NUMBER_SIGN = re.compile(rf"(?i)\b(?:{_NUMBERED})\. \d")
 _REPLY = r"well|yes|yeah|yep|no|okay|ok|oh|right|sure|exactly|absolutely|sorry|wait|thanks?"
 _OPENER = re.compile(
     rf"(?i)\s+[\"“]?(?:{_REPLY}|the|this|that's|there|it|i|we|you|he|she|they|but|so|now|what|how"
     r"|why|let's)\b"
+)
+#: Words that are nobody's name. In lower case, only the surest count.
+_NO_NAME = re.compile(
+    r"""\s+["“]?(?:(?i:the|this|that's|there|it|we|they|she|but)|He|I|You|That|These|Those|His|Her
+    |Our|Their|My|Now|Then|When|What|How|Why|If|In|On|At|As|By|For|After|Before|And|So|Some|Many
+    |Most|Meanwhile|However|An?(?=[ ][a-z]))\b(?!\.[ ][A-Z])""",
+    re.VERBOSE,
 )
 _FRESH_START = re.compile(rf"\s+(?:[\"“]?[A-Z][a-z]|(?<=[.…] )I\b|--|\.\.\.|(?i:{_REPLY})[,.?!])")
 _FRESH_START_IN_ONE_CASE = re.compile(rf"{_OPENER.pattern}|\s+(?:--|\.\.\.)")
@@ -68,7 +76,7 @@ def split_at_marks(text: str, marks: Sequence[Mark]) -> tuple[Sentence, ...]:
     longest = MAX_SENTENCE_WORDS if is_punctuated else _LONGEST
     fresh_start = _FRESH_START_IN_ONE_CASE if text.isupper() or text.islower() else _FRESH_START
     sentences = []
-    position, speaker, chevrons = 0, None, 0
+    position, speaker, stray, chevrons = 0, None, False, 0
     for mark in [*marks, Mark(len(text), len(text))]:
         for start, end in _spans(text, position, mark.start, longest, fresh_start):
             sentences.append(
@@ -76,12 +84,12 @@ def split_at_marks(text: str, marks: Sequence[Mark]) -> tuple[Sentence, ...]:
                     text[start:end],
                     speaker=speaker,
                     offsets=(start, end),
-                    turn_mark=chevrons >= 2,
+                    turn_mark=chevrons >= 2 or stray,
                     story_mark=chevrons >= 3,
                 )
             )
-            chevrons = 0
-        position, speaker = max(position, mark.end), mark.speaker
+            speaker, stray, chevrons = None if stray else speaker, False, 0
+        position, speaker, stray = max(position, mark.end), mark.speaker, mark.stray
         if speaker is None:
             chevrons = max(chevrons, mark.end - mark.start)
     return tuple(sentences)
@@ -117,6 +125,10 @@ def _ends(text: str, candidate: re.Match[str], fresh_start: re.Pattern[str]) -> 
     window = max(at - 6, 0)
     word = text[window:at].rpartition(" ")[2].lower()
     if len(word) < 2 or word in _SHORT_FORMS or not word.isalpha():
+        if _TITLE_OR_NOUN.search(text, window, at):
+            # He and So are surnames too.
+            is_person = word not in ("st", "ft", "mt") and text.startswith((" He ", " So "), after)
+            return not is_person and bool(_NO_NAME.match(text, after))
         if _TITLE.search(text, window, at) or _NUMBER_SIGN.search(text, max(at - 3, 0), at + 3):
             return False
         if _ABBREVIATION.search(text, window, at):

@@ -6,6 +6,11 @@ import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
+from storyseam.transcript import Transcript
+
+#: Marks that are further apart than this, on average, were not written for every turn.
+LONGEST_MEAN_TURN_WORDS = 250
+
 _CHEVRONS = re.compile(r">(?<![^\s.?!,\"\])-]>)>+")
 _LABEL = re.compile(
     r"""(?:^|(?<=>>))[ \t]{0,40}
@@ -43,6 +48,8 @@ class Mark(NamedTuple):
     start: int
     end: int
     speaker: str | None = None
+    #: Other changes of speaker go unmarked, so the name holds for the next sentence alone.
+    stray: bool = False
 
 
 class Spellings:
@@ -105,7 +112,26 @@ def find_labels(text: str) -> list[Mark]:
     for match in filter(is_label, found):
         name = spellings.resolve(match["name"] + (match["surname_first"] or ""))
         labels.append(Mark(*match.span(), full_names.resolve(name)))
+    opens_dialogue = len(labels) > 1 and labels[0].start < len(text) / 10
+    if labels and not opens_dialogue and _are_sparse(len(labels), len(text.split())):
+        return [label._replace(stray=True) for label in labels]
     return labels
+
+
+def has_all_turns(transcript: Transcript) -> bool:
+    """Whether the source gives every change of speaker, by name or with ``>>``."""
+    sentences = transcript.sentences
+    named = sum(sentence.speaker is not None for sentence in sentences)
+    if 2 * named > len(sentences):
+        return True
+    if not named and not any(s.turn_mark and not s.story_mark for s in sentences):
+        return False
+    words = sum(sentence.word_count for sentence in sentences)
+    return not _are_sparse(len(transcript.turn_starts()), words)
+
+
+def _are_sparse(marks: int, words: int) -> bool:
+    return words > LONGEST_MEAN_TURN_WORDS * (marks + 1)
 
 
 def _labels_stand_out(names: Counter[str], text: str) -> bool:
