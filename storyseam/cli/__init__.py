@@ -1,6 +1,5 @@
 """The command line: finds the commands, and ends each one the same way."""
 
-import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -9,6 +8,7 @@ from typing import Any
 import click
 
 from storyseam.cli import commands
+from storyseam.cli.streams import guard_standard_streams
 from storyseam.errors import StoryseamError
 from storyseam.writers.plain import printable
 
@@ -37,6 +37,14 @@ class _Commands(click.Group):
             return None
         return import_module(f"{commands.__name__}.{cmd_name}").command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        guard_standard_streams()
+        try:
+            return super().main(*args, **kwargs)
+        except StoryseamError as error:  # From --help or --version, which no command runs.
+            Failure(str(error)).show()
+            sys.exit(Failure.exit_code)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -53,8 +61,6 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
-            # Python flushes standard output once more as it exits, and would complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(PIPE_CLOSED)
 
 
