@@ -9,7 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from storyseam.scorer import Scorer
+from storyseam.scorer import TaskScorer
 from storyseam.serving.client.connect import connect_scorer
 from storyseam.serving.protocol.versions import served_tasks
 from storyseam.serving.server.launch import running_server
@@ -35,7 +35,7 @@ def main(folder: str) -> None:
         sys.exit(f"Memory grew from {sizes[0]:.0f} to {sizes[-1]:.0f} MB.")
 
 
-def ask(scorer: Scorer, seed: int) -> None:
+def ask(scorer: TaskScorer, seed: int) -> None:
     """Each request has words and a shape of its own, so that no cache can stay small by luck."""
     generator = random.Random(seed)
     sentences = [

@@ -18,8 +18,8 @@ from storyseam.decoding.by_settings import decode_topic_scores
 from storyseam.decoding.cut import TOLERANCE_WORDS, Cut
 from storyseam.decoding.durations import Durations
 from storyseam.decoding.gaps import GapDecoder, confidence_features, gather_peaks
-from storyseam.decoding.limits import Limits
 from storyseam.evaluation.metrics import Counts, match_boundaries, matched_predictions
+from storyseam.options import Limits
 from storyseam.scorer import Floats, Task, scorer_arguments, true_starts
 from storyseam.transcript import Sentence
 

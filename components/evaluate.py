@@ -2,26 +2,22 @@
 
 from collections import defaultdict
 
-from storyseam import bundled
 from storyseam.components import files
 from storyseam.components.artifacts import HELD_OUT, Evaluation, Programmes
-from storyseam.components.packaging.bundles import bundled_scorer
 from storyseam.evaluation import plots
 from storyseam.evaluation.metrics import calibration_error
 from storyseam.evaluation.tallies import StoryTally, TurnTally
-from storyseam.scorer import Task, scorer_arguments, true_starts
+from storyseam.models import open_scorer
+from storyseam.scorer import PreparedText, Task, true_starts
 from storyseam.segmenter import Segmenter
-from storyseam.serving.local.onnx_scorer import fast_scorer
-from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 
 
 def evaluate(
     output: Evaluation, held_out: Programmes, task: Task, location: str, contents: str
 ) -> None:
     """``location`` is a bundled name or a SavedModel's folder; ``contents`` is its key."""
-    is_bundled = location in bundled.NAMES
-    scorer = bundled_scorer(location, task) if is_bundled else SavedModelScorer(location)
-    segmenter = Segmenter(lambda: {task: scorer}, fast_scorer)
+    scorer = open_scorer(location)
+    segmenter = Segmenter(scorer)
     scores = {}
     for split in HELD_OUT:
         tallies: dict[str, StoryTally | TurnTally]
@@ -43,7 +39,7 @@ def evaluate(
 
     _, sample = next(held_out.transcripts("validation"))
     hidden = sample.unlabelled()
-    values = scorer.score(*scorer_arguments(hidden)).values
+    values = scorer.score(PreparedText.of(hidden), [task])[task].values
     result = segmenter.segment(hidden, turns=task == "speakers")
     true = true_starts(sample, task)
     found = [span.first_sentence for span in (result.turns or result.stories)[1:]]

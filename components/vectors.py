@@ -6,7 +6,6 @@ from typing import Any
 import apache_beam as beam
 import keras
 import numpy as np
-from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
@@ -39,7 +38,7 @@ _BATCH = 512
 def distil_vectors(
     output: Vectors, corpus: Corpus, settings: Distillation, seed: int, beam_options: BeamOptions
 ) -> None:
-    with files.gfile.GFile(hf_hub_download(sentence_encoder.REPOSITORY, "vocab.txt")) as lines:
+    with files.gfile.GFile(f"{sentence_encoder.fetch_encoder()}/vocab.txt") as lines:
         table = {line.rstrip("\n"): id_ for id_, line in enumerate(lines)}
     preparation = TextPreparation("pieces", table, sentence_encoder.UNKNOWN, SEPARATOR)
     files.write_bytes(output / "text.json", preparation.to_json().encode())

@@ -1,7 +1,6 @@
 """Import TensorFlow without the lines that it prints about oneDNN, CUDA and absl."""
 
 import contextlib
-import ctypes
 import functools
 import logging
 import os
@@ -50,12 +49,13 @@ def import_tensorflow() -> Any:
 def _spend_onednn_notice(tf: Any) -> None:
     """oneDNN logs a harmless fallback as an error, once in a process. Let that be now.
 
-    Running a graph would do it too, but would fix the thread pools before the caller could.
+    It takes a graph with a boolean, in a session that leaves the eager runtime unconfigured.
     """
-    with contextlib.suppress(OSError, AttributeError):  # Builds without oneDNN.
-        library = ctypes.CDLL(f"{tf.sysconfig.get_lib()}/libtensorflow_framework.so.2")
-        notice = library["_ZN10tensorflow26DataTypeUnsupportedWarningERKNS_8DataTypeE"]
-        notice(ctypes.byref(ctypes.c_int(tf.bool.as_datatype_enum)))
+    with tf.Graph().as_default():
+        flags = tf.compat.v1.placeholder(tf.bool, [1])
+        config = tf.compat.v1.ConfigProto(device_count={"GPU": 0}, use_per_session_threads=True)
+        with tf.compat.v1.Session(config=config) as session:
+            session.run(tf.concat([flags, flags], 0), {flags: [True]})
 
 
 @contextlib.contextmanager

@@ -2,13 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 
-from storyseam import bundled, formats
-from storyseam.errors import InputError, ModelError
-from storyseam.scorer import TASKS, Scorer, Task
+from storyseam import formats
+from storyseam.errors import InputError
+from storyseam.models import open_scorer
 from storyseam.segmenter import Segmenter
-from storyseam.serving.protocol.versions import served_tasks, version_folders
 from storyseam.transcript import Transcript
 
 PathLike = str | os.PathLike[str]
@@ -32,19 +30,7 @@ def load(model: PathLike = "fast") -> Segmenter:
 
     A path may be a pipeline's ``serving`` folder, a task's folder in it, or one version.
     """
-    scorers: dict[Task, Scorer]
-    if model == "accurate":
-        from storyseam.components.packaging.bundles import bundled_scorer
-
-        scorers = {"stories": bundled_scorer("accurate", "stories")}
-    elif model == "fast":
-        scorers = {task: _fast(task) for task in TASKS}
-    else:
-        from storyseam.serving.local.saved_model_scorer import SavedModelScorer
-
-        loaded = map(SavedModelScorer, saved_models(os.fspath(model)))
-        scorers = {_task_of(scorer): scorer for scorer in loaded}
-    return Segmenter(lambda: scorers, _fast)
+    return Segmenter(open_scorer(os.fspath(model)))
 
 
 def connect(
@@ -63,60 +49,6 @@ def connect(
     ``version`` or ``label`` picks a version of ``name``, or else of both. A task that the server
     lacks is done here by ``fast``. Nothing is sent until the first use.
     """
-    from storyseam.serving.client.connect import UnknownModelError, connect_scorer
+    from storyseam.serving.client.connect import connect_server
 
-    def scorer(model: str) -> Scorer:
-        chosen = name in (None, model)
-        return connect_scorer(
-            url,
-            model,
-            version=version if chosen else None,
-            label=label if chosen else None,
-            timeout=timeout,
-            headers=headers,
-            ca_file=ca_file,
-        )
-
-    def find_scorers() -> dict[Task, Scorer]:
-        found: dict[Task, Scorer] = {}
-        for model in [name, *TASKS] if name else TASKS:
-            if model in found:
-                continue
-            candidate = scorer(model)
-            try:
-                found.setdefault(_task_of(candidate), candidate)
-            except UnknownModelError:
-                candidate.close()
-                if model == name:
-                    raise
-        if not found:
-            raise UnknownModelError(
-                f"{url}: the server has no model named 'stories' or 'speakers'. Give the name of "
-                "its model."
-            )
-        return found
-
-    scorer(name or TASKS[0]).close()  # A mistaken argument shows at once.
-    return Segmenter(find_scorers, _fast)
-
-
-def _fast(task: Task) -> Scorer:
-    from storyseam.serving.local.onnx_scorer import fast_scorer
-
-    return fast_scorer(task)
-
-
-def _task_of(scorer: Scorer) -> Task:
-    return scorer.score(["."]).settings["task"]
-
-
-def saved_models(path: str) -> list[str]:
-    """The newest version of each task that the path holds."""
-    if "://" not in path and not Path(path).is_dir():
-        raise ModelError(
-            f"{path}: no such model. Give {', '.join(bundled.NAMES)} or a run's serving folder."
-        )
-    if Path(path, "saved_model.pb").exists():
-        return [path]
-    bases = [path] if version_folders(path) else served_tasks(path).values()
-    return [max(version_folders(base).items())[1] for base in bases]
+    return Segmenter(connect_server(url, name, version, label, timeout, headers, ca_file))

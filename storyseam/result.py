@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from storyseam.transcript import Sentence
+from storyseam.transcript import Kind, Sentence
 
 RESULT_FORMAT_VERSION = 1
 
@@ -25,6 +25,9 @@ class Span:
 class Story(Span):
     title: str
     keywords: tuple[str, ...]
+    kind: Kind = "story"
+    #: Its most telling sentences.
+    summary: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,8 @@ class Result:
     turns: tuple[Turn, ...]
     #: For each sentence, the probability that a story begins at it.
     story_probabilities: tuple[float, ...]
+    #: A BCP 47 code, if the language is known.
+    language: str | None = None
 
     def text(self, span: Span) -> str:
         """The words of a story or turn."""
@@ -57,6 +62,7 @@ class Result:
         return {
             "format_version": RESULT_FORMAT_VERSION,
             "id": self.id,
+            "language": self.language,
             "models": dict(self.models),
             "sentences": [_sentence_fields(*pair) for pair in sentences],
             "stories": [

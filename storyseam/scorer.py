@@ -1,15 +1,15 @@
 """The one protocol between a model, wherever it runs, and the decoders."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Literal, Protocol, get_args
+from typing import Any, Literal, Protocol, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.errors import ModelError
+from storyseam.text.speaker_marks import has_all_turns
 from storyseam.transcript import Transcript
 
 Task = Literal["stories", "speakers"]
@@ -40,21 +40,68 @@ class Scores:
         return f"{self.settings['name']}/{self.version}"
 
 
+@dataclass(frozen=True)
+class PreparedText:
+    """A transcript as models read it: the words, and what the source shows between sentences."""
+
+    sentences: Sequence[str]
+    #: [sentences, EVIDENCE_CHANNELS], as ``evidence_of`` gives it.
+    known: Floats | None = None
+
+    @classmethod
+    def of(cls, transcript: Transcript) -> Self:
+        return cls(*scorer_arguments(transcript))
+
+    def evidence(self, task: Task) -> Floats | None:
+        """A speaker model has only ever been shown the pauses."""
+        if task == "stories" or self.known is None:
+            return self.known
+        return _if_any(np.where([True, False], self.known, np.float32(UNKNOWN)))
+
+
 class Scorer(Protocol):
-    def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
-        """Score one transcript of at least one sentence, however long."""
+    """Prepared text in, scores out. Threads, windows and servers are its own affair."""
 
-    def begin(
-        self, sentences: Sequence[str], evidence: Floats | None, shared: dict[Any, Any]
-    ) -> Callable[[], Scores]:
-        """Returns what gives the scores. A scorer may work on them in the meantime.
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        """Those that its own model does."""
 
-        In ``shared`` it may leave what another scorer of the same sentences can use.
-        """
-        return partial(self.score, sentences, evidence)
+    def score(self, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
+        """At least one sentence, however many. Work may go on until a task is looked up."""
 
     def close(self) -> None:
         """Release connections."""
+
+
+class TaskScorer(Protocol):
+    """One export, wherever it runs."""
+
+    @property
+    def task(self) -> Task: ...
+
+    def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
+        """Score one transcript of at least one sentence, however long."""
+
+    def close(self) -> None:
+        """Release connections."""
+
+
+class ScoresByTask(Mapping[Task, Scores]):
+    """Waits for a task's scores when they are first looked up."""
+
+    def __init__(self, tasks: Collection[Task], wait: Callable[[Task], Scores]) -> None:
+        self._wait = wait
+        self._scores: dict[Task, Scores | None] = dict.fromkeys(tasks)
+
+    def __getitem__(self, task: Task) -> Scores:
+        scores = self._scores[task] = self._scores[task] or self._wait(task)
+        return scores
+
+    def __iter__(self) -> Iterator[Task]:
+        return iter(self._scores)
+
+    def __len__(self) -> int:
+        return len(self._scores)
 
 
 def parse_settings(text: str | bytes, source: str) -> dict[str, Any]:
@@ -94,6 +141,10 @@ def evidence_of(transcript: Transcript) -> Floats | None:
     if (pauses > 0).any():
         evidence[1:, 0] = np.nan_to_num(pauses, nan=UNKNOWN)
     if turns := transcript.turn_starts():
-        evidence[:, 1] = 0
+        evidence[:, 1] = 0 if has_all_turns(transcript) else UNKNOWN
         evidence[turns, 1] = 1
+    return _if_any(evidence)
+
+
+def _if_any(evidence: Floats) -> Floats | None:
     return evidence if (evidence != UNKNOWN).any() else None

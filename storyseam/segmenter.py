@@ -1,20 +1,20 @@
-"""A scorer for each task, plus the decoders."""
+"""The job: sentences, scores, decode, describe."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 
 from storyseam import titles
-from storyseam.decoding.by_settings import decode_stories, decode_turns
+from storyseam.decoding.by_settings import decode_stories, decode_turns, given_turns
 from storyseam.decoding.cut import Cut
-from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
+from storyseam.options import Options
 from storyseam.result import Result, Story, Turn
-from storyseam.scorer import Scorer, Scores, Task, scorer_arguments
+from storyseam.scorer import TASKS, PreparedText, Scorer, Task
 from storyseam.text.sentences import split_text
+from storyseam.text.speaker_marks import has_all_turns
 from storyseam.transcript import Sentence, Transcript
 
 #: Enough for any use, and few enough that every transport gives the same digits nearly always.
@@ -22,21 +22,18 @@ _DIGITS = 4
 
 
 class Segmenter:
-    """Finds stories and turns. ``storyseam.load`` and ``storyseam.connect`` make one."""
+    """Finds stories and turns. ``storyseam.load`` and ``storyseam.connect`` make one.
 
-    def __init__(
-        self, find_scorers: Callable[[], Mapping[Task, Scorer]], fallback: Callable[[Task], Scorer]
-    ) -> None:
-        self._find_scorers, self._fallback = find_scorers, fallback
+    It can be shared between threads, and pickled for another process.
+    """
 
-    @cached_property
-    def _scorers(self) -> Mapping[Task, Scorer]:
-        return self._find_scorers()
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
 
     @property
     def tasks(self) -> tuple[Task, ...]:
         """The tasks that the chosen model does itself. ``fast`` does any other."""
-        return tuple(self._scorers)
+        return self._scorer.tasks
 
     def segment(
         self,
@@ -54,51 +51,42 @@ class Segmenter:
         The limits hold for every story; if no cut can honour them, ``InputError`` says so.
         ``sensitivity`` runs from 0 (fewest stories) to 1 (most).
         """
-        limits = Limits(min_words, max_words, min_seconds, stories, sensitivity)
+        options = Options.among(locals())
         transcript = _as_transcript(transcript)
         sentences = transcript.sentences
-        turn_cut = _given_turns(transcript) if turns else None
+        find_turns = options.turns and not has_all_turns(transcript)
 
-        # The networks work while the titles are made. The speakers' takes longest, so it is first.
-        shared: dict[Any, Any] = {}
-        turn_scores = None
-        if turns and turn_cut is None:
-            turn_scores = self._begin("speakers", transcript.unlabelled(), shared)
-        story_scores = self._begin("stories", transcript, shared)
-        tokens = titles.Tokens([sentence.text for sentence in sentences])
+        text = PreparedText.of(transcript)
+        scores = self._scorer.score(text, TASKS if find_turns else ["stories"])
+        tokens = titles.Tokens(text.sentences)
 
-        scores = story_scores()
-        models = {"stories": scores.model}
-        cut = decode_stories(scores, sentences, limits)
-        titled = _stories(cut, sentences, tokens)
-        if turn_scores:
-            scores = turn_scores()
-            models["speakers"] = scores.model
-            turn_cut = decode_turns(scores, sentences)
+        cut = decode_stories(scores["stories"], sentences, options.limits)
+        described = _stories(cut, sentences, tokens)
+        turn_cut = None
+        if find_turns:
+            turn_cut = decode_turns(scores["speakers"], transcript)
+        elif options.turns:
+            turn_cut = given_turns(transcript)
 
         return Result(
-            transcript.id,
-            models,
-            sentences,
-            titled,
-            _turns(turn_cut, sentences) if turn_cut else (),
-            tuple(np.round(cut.probabilities, _DIGITS).tolist()),
+            id=transcript.id,
+            models={task: scores[task].model for task in scores},
+            sentences=sentences,
+            stories=described,
+            turns=_turns(turn_cut, sentences) if turn_cut else (),
+            story_probabilities=tuple(np.round(cut.probabilities, _DIGITS).tolist()),
+            language=transcript.language,
         )
 
     def close(self) -> None:
         """Release any connections."""
-        for scorer in self.__dict__.pop("_scorers", {}).values():
-            scorer.close()
+        self._scorer.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _begin(self, task: Task, transcript: Transcript, shared: dict) -> Callable[[], Scores]:
-        scorer = self._scorers.get(task) or self._fallback(task)
-        return scorer.begin(*scorer_arguments(transcript), shared)
 
 
 def _as_transcript(given: Transcript | str | Sequence[str]) -> Transcript:
@@ -116,15 +104,6 @@ def _as_transcript(given: Transcript | str | Sequence[str]) -> Transcript:
     if not transcript.sentences:
         raise InputError("There are no words to segment.")
     return transcript
-
-
-def _given_turns(transcript: Transcript) -> Cut | None:
-    """The input's own turns, if it names its speakers or marks them with ``>>``."""
-    sentences = transcript.sentences
-    if not any(s.speaker is not None or (s.turn_mark and not s.story_mark) for s in sentences):
-        return None
-    starts = transcript.turn_starts()
-    return Cut(starts, [1.0] * len(starts), np.isin(range(len(sentences)), [0, *starts]) * 1.0)
 
 
 def _spans(cut: Cut, sentences: Sequence[Sentence]) -> Iterator[tuple[Any, ...]]:

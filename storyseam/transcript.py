@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal, get_args
+
+#: What a segment is: a greeting and headlines open, and adverts and teasers are breaks.
+Kind = Literal["story", "opening", "break", "closing"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,10 @@ class Transcript:
     titles: tuple[str | None, ...] = ()
     #: What the reader could not use, such as a broken cue.
     warnings: tuple[str, ...] = ()
+    #: One for each labelled story, in order, where the source says.
+    kinds: tuple[Kind, ...] = ()
+    #: A BCP 47 code, where the source states one.
+    language: str | None = None
 
     def story_starts(self) -> list[int]:
         """The sentences, after the first, whose ``story`` differs from the one before."""
@@ -65,4 +74,4 @@ class Transcript:
             else replace(sentence, story=None, speaker=None, turn_mark=False)
             for sentence in self.sentences
         )
-        return replace(self, sentences=tuple(hidden), titles=())
+        return replace(self, sentences=tuple(hidden), titles=(), kinds=())

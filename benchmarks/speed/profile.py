@@ -10,10 +10,10 @@ import numpy as np
 from benchmarks.speed.common import WORDS_AN_HOUR, Target, matrix_flops, talk
 from storyseam import bundled, titles
 from storyseam.decoding.by_settings import decode_stories
-from storyseam.decoding.limits import Limits
+from storyseam.options import Limits
 from storyseam.scorer import TASKS, Scores, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
-from storyseam.serving.local.onnx_scorer import fast_scorer
+from storyseam.serving.local.onnx_scorer import measures, network, tokenizer
 from storyseam.text.sentences import split_text
 
 _HOURS = 10
@@ -39,8 +39,8 @@ def run(data: Path) -> Iterator[Target]:
         yield
         spent[step] = spent.get(step, 0) + time.perf_counter() - began
 
-    scorers, flops = {task: fast_scorer(task) for task in TASKS}, dict.fromkeys(TASKS, 0)
-    stories, scores = scorers["stories"], {}
+    scorers, flops = {task: network(task) for task in TASKS}, dict.fromkeys(TASKS, 0)
+    scores, pieces, cohesion = {}, tokenizer(), measures()
     titles.Tokens(["Load the lexicon."])
     for hour in np.array_split(np.array(talk(data, _HOURS * WORDS_AN_HOUR), object), _HOURS):
         text = " ".join(hour)
@@ -48,9 +48,9 @@ def run(data: Path) -> Iterator[Target]:
             sentences = split_text(text)
         texts = [sentence.text for sentence in sentences]
         with timed("tokenizing"):
-            inputs = text_inputs(stories.tokenizer, texts)
+            inputs = text_inputs(pieces, texts)
         with timed("measures of cohesion"):
-            inputs |= stories.measures(inputs) | {"evidence": evidence_input(None, len(texts))}
+            inputs |= cohesion(inputs) | {"evidence": evidence_input(None, len(texts))}
         for task, scorer in scorers.items():
             with timed(f"{task} network"):
                 values = scorer.scores(inputs | scorer.wording(inputs))["scores"][0]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.speed.common import WORDS_AN_HOUR, Target, seconds, talk
-from storyseam.components.packaging.bundles import serving_folder
+from storyseam.components.packaging.bundles import saved_model
 from storyseam.scorer import TASKS
 from storyseam.serving.client.connect import connect_scorer
 from storyseam.serving.local.saved_model_scorer import SavedModelScorer
@@ -15,12 +15,13 @@ _REPEATS = 40
 
 
 def run(data: Path) -> Iterator[Target]:
-    sentences, folder = talk(data, WORDS_AN_HOUR), serving_folder("fast")
+    sentences, exports = talk(data, WORDS_AN_HOUR), {t: saved_model("fast", t) for t in TASKS}
+    folder = exports["stories"].parents[1]
     print()
     with running_server(folder) as server:
         for task in TASKS:
             scorers = [
-                SavedModelScorer(folder / task / "1"),
+                SavedModelScorer(exports[task]),
                 connect_scorer(server.grpc, task),
                 connect_scorer(server.rest, task),
             ]

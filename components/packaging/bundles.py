@@ -15,11 +15,10 @@ from storyseam.components.artifacts import Bundle, Vectors, Weights
 from storyseam.components.export import write_saved_model
 from storyseam.components.packaging.code_hash import code_hash
 from storyseam.components.packaging.stored_model import StoredModel
+from storyseam.errors import ModelError
 from storyseam.keras_models.base import SENTENCE_ENCODER
 from storyseam.keras_models.registry import model_classes
-from storyseam.scorer import TASKS, Scorer, Task
-from storyseam.serving.local.onnx_scorer import fast_scorer
-from storyseam.serving.local.saved_model_scorer import SavedModelScorer
+from storyseam.scorer import TASKS, Task
 
 _VECTOR_FILES = ("text.json", "tables.npz")
 
@@ -59,17 +58,18 @@ def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[s
             files.write_bytes(f"{folder}/{name}.onnx", graph)
 
 
-def bundled_scorer(name: str, task: Task) -> Scorer:
-    if bundled.folder(name, task) == bundled.folder("fast", task):
-        return fast_scorer(task)
-    return SavedModelScorer(_saved_model(name, task))
-
-
-def serving_folder(name: str) -> Path:
-    """A cached folder with both tasks, laid out as a pipeline's ``serving`` folder is."""
-    for task in TASKS:
-        _saved_model(name, task)
-    return _cache(name)
+def saved_model(name: str, task: Task) -> Path:
+    """A bundled model's version folder, laid out as in a pipeline's ``serving`` folder."""
+    target = _cache(name) / task / str(bundled.VERSION)
+    try:
+        if not target.exists():
+            _rebuild(name, task, target)
+    except OSError as error:
+        raise ModelError(
+            f"{target}: cannot keep {name} there ({error.strerror or error}). "
+            "Set XDG_CACHE_HOME to a folder that can be written."
+        ) from None
+    return target
 
 
 def _cache(name: str) -> Path:
@@ -80,10 +80,7 @@ def _cache(name: str) -> Path:
     return home / "storyseam" / f"{name}-{key}"
 
 
-def _saved_model(name: str, task: Task) -> Path:
-    target = _cache(name) / task / str(bundled.VERSION)
-    if target.exists():
-        return target
+def _rebuild(name: str, task: Task, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.parent / ".lock"):
         if not target.exists():
@@ -97,4 +94,3 @@ def _saved_model(name: str, task: Task) -> Path:
             model, settings = stored.load(vectors), stored.description()["settings"]
             write_saved_model(str(partial), model, vectors.preparation(), settings)
             partial.rename(target)
-    return target

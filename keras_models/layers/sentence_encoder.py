@@ -1,20 +1,40 @@
 """The pretrained sentence encoder, through KerasHub."""
 
+from pathlib import Path
 from typing import Any
 
 import keras
 from keras import ops
 
+from storyseam.errors import ModelError
 from storyseam.keras_models.base import Tensor
 from storyseam.keras_models.layers.stream import present, register, rows_at, sentence_starts
 
 REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
+#: The bundled weights were trained on this commit of it.
+REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 WIDTH = 384
 #: In its vocabulary: the piece for what it cannot spell, and those around a sentence.
 UNKNOWN, OPENER, SEPARATOR = 100, 101, 102
 #: A longer sentence is read up to here.
 MOST_PIECES = 96
 _SENTENCES_A_STEP = 32
+_FILES = ("config.json", "model.safetensors", "vocab.txt")
+
+
+def fetch_encoder() -> str:
+    """The encoder's folder in the Hugging Face cache. Once it is there, nothing is sent."""
+    from huggingface_hub import hf_hub_download
+
+    try:
+        paths = [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in _FILES]
+    except Exception as error:  # Those of its HTTP client have no class in common with its own.
+        cause = " ".join(str(error).split())[:200]
+        raise ModelError(
+            f"Cannot fetch {REPOSITORY} from the Hugging Face Hub ({cause}). Connect once, or set "
+            "HF_HOME to a folder that has it or can be written. The model fast needs no download."
+        ) from None
+    return str(Path(paths[0]).parent)
 
 
 @register
@@ -30,7 +50,7 @@ class SentenceEncoder(keras.layers.Layer):
 
         super().__init__(**kwargs | {"trainable": False})
         self.backbone = keras_hub.models.BertBackbone.from_preset(
-            f"hf://{REPOSITORY}", dtype=self.dtype_policy.name
+            fetch_encoder(), dtype=self.dtype_policy.name
         )
         self.backbone.trainable = False
         self.built = True

@@ -18,15 +18,15 @@ from storyseam.components.artifacts import (
     Weights,
 )
 from storyseam.components.export import served_settings
-from storyseam.components.packaging.bundles import bundled_scorer
 from storyseam.components.topics import nearest_topic
 from storyseam.components.training.trained_scorer import TrainedScorer
 from storyseam.decoding.by_settings import decode_stories, decode_turns
 from storyseam.decoding.cut import TOLERANCE_WORDS
-from storyseam.decoding.limits import Limits
 from storyseam.evaluation.metrics import Counts, match_boundaries
+from storyseam.models import open_scorer
+from storyseam.options import Limits
 from storyseam.pipelines.reproduce import text_tiling
-from storyseam.scorer import Floats, Scores, Task, scorer_arguments, true_starts
+from storyseam.scorer import Floats, PreparedText, Scores, Task, scorer_arguments, true_starts
 from storyseam.serving.windows import ScoreWindow
 from storyseam.text.tokenizer import Tokenizer
 from storyseam.transcript import Transcript
@@ -75,7 +75,11 @@ def bundled_outcome(
     output: Outcome, held_out: Programmes, task: Task, name: str, contents: str
 ) -> None:
     """``contents`` is the model's digest, so that an upgrade is noticed."""
-    score = bundled_scorer(name, task).score
+    scorer = open_scorer(name)
+
+    def score(sentences: Sequence[str], evidence: Floats | None) -> Scores:
+        return scorer.score(PreparedText(sentences, evidence), [task])[task]
+
     _write(output, held_out, lambda each: _measure(each, _predict(score, each, task)[1], task))
 
 
@@ -113,7 +117,7 @@ def _predict(score: ScoreWindow, transcript: Transcript, task: Task) -> tuple[Sc
     hidden = transcript.unlabelled()
     scores = score(*scorer_arguments(hidden))
     if task == "speakers":
-        return scores, decode_turns(scores, hidden.sentences).starts
+        return scores, decode_turns(scores, hidden).starts
     return scores, decode_stories(scores, hidden.sentences, Limits()).starts
 
 

@@ -4,19 +4,65 @@ import os
 import re
 import ssl
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from storyseam.errors import InputError
-from storyseam.scorer import Scorer
+from storyseam.scorer import TASKS, Scorer, Task, TaskScorer
 from storyseam.serving.client.remote_scorer import RemoteScorer, UnknownModelError
 from storyseam.serving.client.transport import Target
+from storyseam.serving.combined_scorer import CombinedScorer
 from storyseam.serving.tensorflow_import import import_tensorflow
-
-__all__ = ["UnknownModelError", "connect_scorer"]
 
 _DEFAULT_PORTS = {"grpc": 8500, "grpcs": 443, "http": 80, "https": 443}
 _LONGEST_TIMEOUT = 86_400
+
+
+def connect_server(
+    url: str,
+    name: str | None,
+    version: int | None,
+    label: str | None,
+    timeout: float,
+    headers: Mapping[str, str] | None,
+    ca_file: str | os.PathLike[str] | None,
+) -> Scorer:
+    """A scorer for whichever tasks the server has. ``storyseam.connect`` tells the arguments."""
+    choice: dict[str, Any] = {"version": version, "label": label}
+    access: dict[str, Any] = {
+        "timeout": timeout,
+        "headers": dict(headers or {}),
+        "ca_file": ca_file and Path(ca_file).absolute(),
+    }
+    connect_scorer(url, name or TASKS[0], **choice, **access).close()  # A mistake shows at once.
+    return CombinedScorer(partial(_served_models, url, name, choice, access))
+
+
+def _served_models(
+    url: str, name: str | None, choice: dict[str, Any], access: dict[str, Any]
+) -> list[TaskScorer]:
+    found: list[TaskScorer] = []
+    tasks: set[Task] = set()
+    for model in dict.fromkeys([name, *TASKS] if name else TASKS):
+        if model in tasks:
+            continue
+        scorer = connect_scorer(url, model, **access, **(choice if name in (None, model) else {}))
+        try:
+            tasks.add(scorer.task)
+        except UnknownModelError:
+            scorer.close()
+            if model == name:
+                raise
+        else:
+            found.append(scorer)
+    if not found:
+        raise UnknownModelError(
+            f"{url}: the server has no model named 'stories' or 'speakers'. Give the name of "
+            "its model."
+        )
+    return found
 
 
 def connect_scorer(
@@ -28,7 +74,7 @@ def connect_scorer(
     timeout: float = 30.0,
     headers: Mapping[str, str] | None = None,
     ca_file: str | os.PathLike[str] | None = None,
-) -> Scorer:
+) -> TaskScorer:
     """A scorer for model ``name`` on TF Serving or ``storyseam serve``; sends nothing until used.
 
     ``timeout`` is in seconds, for one request with its retries. ``headers`` go with each request.

@@ -3,12 +3,13 @@
 import random
 import time
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from storyseam.errors import ServerError
-from storyseam.scorer import Floats, Scorer, Scores
+from storyseam.scorer import Floats, Scores, Task, TaskScorer
 from storyseam.serving.client.transport import Transport
-from storyseam.serving.protocol.signature import Tensors, request_for, scores_from
+from storyseam.serving.protocol.signature import Tensors, request_for, scores_from, settings_request
 from storyseam.serving.protocol.status import Code, StatusError
 from storyseam.serving.windows import score_in_windows
 
@@ -32,7 +33,7 @@ class UnknownModelError(ServerError):
     """The server answers, and has no model of that name."""
 
 
-class RemoteScorer(Scorer):
+class RemoteScorer(TaskScorer):
     """Safe to share between threads. ``timeout`` covers one window, with its retries."""
 
     def __init__(self, transport: Transport, url: str, name: str, timeout: float) -> None:
@@ -41,6 +42,10 @@ class RemoteScorer(Scorer):
         self._name = name
         self._timeout = timeout
 
+    @cached_property
+    def task(self) -> Task:
+        return self._ask(settings_request(), 0).settings["task"]
+
     def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
         return score_in_windows(self._score_window, sentences, evidence)
 
@@ -48,12 +53,15 @@ class RemoteScorer(Scorer):
         self._transport.close()
 
     def _score_window(self, sentences: Sequence[str], evidence: Floats | None) -> Scores:
+        return self._ask(request_for(sentences, evidence), len(sentences))
+
+    def _ask(self, request: tuple[str, Tensors], sentences: int) -> Scores:
         deadline = time.monotonic() + self._timeout
         try:
-            outputs, version = self._predict(*request_for(sentences, evidence), deadline)
+            outputs, version = self._predict(*request, deadline)
         except StatusError as error:
             raise self._explain(error, deadline) from None
-        return scores_from(outputs, len(sentences), version, f"{self._url}, model {self._name!r}")
+        return scores_from(outputs, sentences, version, f"{self._url}, model {self._name!r}")
 
     def _predict(
         self, signature: str, inputs: Tensors, deadline: float

@@ -1,17 +1,17 @@
 """Run ``fast`` in this process without TensorFlow, on two cores."""
 
-from collections.abc import Callable, Iterable, Sequence
+import weakref
+from collections.abc import Collection, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
 from storyseam import bundled
-from storyseam.scorer import Floats, Scorer, Scores, Task
+from storyseam.scorer import TASKS, Floats, PreparedText, Scorer, Scores, ScoresByTask, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
 from storyseam.serving.windows import Window, windows
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
@@ -19,7 +19,7 @@ from storyseam.text.tokenizer import TextPreparation, Tokenizer
 Arrays = dict[str, NDArray]
 
 
-class Graph:
+class OnnxGraph:
     """Its file holds no weights. They come from the files that Keras loads too."""
 
     def __init__(self, path: Path, weights: Arrays) -> None:
@@ -42,81 +42,84 @@ class Graph:
         return dict(zip(self._outputs, outputs, strict=True))
 
 
-class OnnxScorer(Scorer):
-    """The caller's thread tokenizes and measures cohesion, once for both tasks.
-
-    Another runs the trained layers, which leave the interpreter free.
-    """
+class Network:
+    """A task's trained layers: ``wording`` reads the tokens, and ``scores`` the sentences."""
 
     def __init__(self, task: Task) -> None:
         folder = bundled.folder("fast", task)
         description = bundled.parse_description((folder / "model.json").read_bytes(), str(folder))
         self.settings = description["settings"]
-        self.tokenizer, self.measures, tables = _shared_vectors()
         with np.load(folder / "weights.npz") as stored:
-            weights = tables | {key: stored[key].astype(np.float32) for key in stored}
-        self.wording = Graph(folder / "wording.onnx", weights)
-        self.scores = Graph(folder / "scores.onnx", weights)
+            weights = _tables() | {key: stored[key].astype(np.float32) for key in stored}
+        self.wording = OnnxGraph(folder / "wording.onnx", weights)
+        self.scores = OnnxGraph(folder / "scores.onnx", weights)
 
-    def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
-        return self.begin(sentences, evidence, {})()
+    def finish(self, arrays: Arrays, evidence: NDArray, window: Window) -> Floats:
+        """``arrays`` are the window's, and ``evidence`` is the whole transcript's."""
+        outputs = self.scores(arrays | {"evidence": evidence[:, window.sent]})
+        return outputs["scores"][0, window.kept]
 
-    def begin(
-        self, sentences: Sequence[str], evidence: Floats | None, shared: dict[Any, Any]
-    ) -> Callable[[], Scores]:
-        known = {"evidence": evidence_input(evidence, len(sentences))}
-        if __name__ in shared:
-            # The other task has the second core. A third thread would only slow that one down.
-            return lambda: self._join(
-                self._finish(inputs | self.wording(inputs) | known, window)
-                for window, inputs in shared[__name__]
-            )
 
+class FastScorer(Scorer):
+    """The caller's thread tokenizes and measures cohesion, once for both tasks.
+
+    A second thread runs the costliest network meanwhile, which leaves the interpreter free. Any
+    other runs on the caller's when it is looked up, since a third thread only slows the second.
+    """
+
+    tasks = TASKS
+
+    def score(self, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
+        evidence = {t: evidence_input(text.evidence(t), len(text.sentences)) for t in tasks}
+        ahead: Task = "speakers" if "speakers" in tasks else "stories"
         # A thread for each call, since one that is kept would be lost in a fork.
-        thread, parts, shared[__name__] = ThreadPoolExecutor(1), [], []
+        thread, measured, parts = ThreadPoolExecutor(1), [], []
 
         def finish(inputs: Arrays, wording: Future[Arrays], window: Window) -> Floats:
-            return self._finish(inputs | wording.result() | known, window)
+            return network(ahead).finish(inputs | wording.result(), evidence[ahead], window)
 
-        for window in windows(sentences):
-            text = text_inputs(self.tokenizer, sentences[window.sent])
-            wording = thread.submit(self.wording, text)
-            inputs = text | self.measures(text)
-            shared[__name__].append((window, inputs))
+        for window in windows(text.sentences):
+            tokens = text_inputs(tokenizer(), text.sentences[window.sent])
+            wording = thread.submit(network(ahead).wording, tokens)
+            inputs = tokens | measures()(tokens)
+            measured.append((inputs, window))
             parts.append(thread.submit(finish, inputs, wording, window))
-        if self.settings["task"] == "stories":
+        if ahead == "stories":
             # Its wording is nearly done. If the caller went on now, it would hold the interpreter
             # for milliseconds just when the thread needs it to start the last graph.
             wording.result()
 
-        def wait() -> Scores:
-            try:
-                return self._join(part.result() for part in parts)
-            finally:
-                thread.shutdown(cancel_futures=True)  # After Ctrl-C, the rest is not wanted.
+        def wait(task: Task) -> Scores:
+            own = network(task)
+            if task == ahead:
+                rows = [part.result() for part in parts]
+            else:
+                rows = [own.finish(i | own.wording(i), evidence[task], w) for i, w in measured]
+            return Scores(np.concatenate(rows), own.settings, bundled.VERSION)
 
-        return wait
+        scores = ScoresByTask(tasks, wait)
+        # After an error or Ctrl-C, the rest of the work is not wanted.
+        weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)
+        return scores
 
     def close(self) -> None:
         """There is no connection to release."""
 
-    def _finish(self, arrays: Arrays, window: Window) -> Floats:
-        """``arrays`` are the window's, but for the evidence, which is the whole transcript's."""
-        evidence = arrays["evidence"][:, window.sent]
-        return self.scores(arrays | {"evidence": evidence})["scores"][0, window.kept]
 
-    def _join(self, parts: Iterable[Floats]) -> Scores:
-        return Scores(np.concatenate(list(parts)), self.settings, bundled.VERSION)
+network = cache(Network)
 
 
 @cache
-def fast_scorer(task: Task) -> OnnxScorer:
-    return OnnxScorer(task)
+def tokenizer() -> Tokenizer:
+    return Tokenizer(TextPreparation.from_json((bundled.VECTORS / "text.json").read_text("ascii")))
 
 
 @cache
-def _shared_vectors() -> tuple[Tokenizer, Graph, Arrays]:
-    preparation = TextPreparation.from_json((bundled.VECTORS / "text.json").read_text("ascii"))
+def measures() -> OnnxGraph:
+    return OnnxGraph(bundled.ROOT / "fast/measures.onnx", _tables())
+
+
+@cache
+def _tables() -> Arrays:
     with np.load(bundled.VECTORS / "tables.npz") as packed:
-        tables = bundled.unpack_tables(packed)
-    return Tokenizer(preparation), Graph(bundled.ROOT / "fast/measures.onnx", tables), tables
+        return bundled.unpack_tables(packed)

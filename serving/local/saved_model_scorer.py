@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import PurePath
 
 from storyseam.errors import ModelError
-from storyseam.scorer import Floats, Scorer, Scores
+from storyseam.scorer import Floats, Scores, Task, TaskScorer
 from storyseam.serving.local.saved_model import SavedModel
-from storyseam.serving.protocol.signature import request_for, scores_from
+from storyseam.serving.protocol.signature import Tensors, request_for, scores_from, settings_request
 from storyseam.serving.protocol.status import StatusError
 from storyseam.serving.protocol.versions import version_number
 from storyseam.serving.windows import score_in_windows
 
 
-class SavedModelScorer(Scorer):
+class SavedModelScorer(TaskScorer):
     """Its version is the folder's name, or 0 where that is not a number."""
 
     def __init__(self, version_dir: str | os.PathLike[str]) -> None:
@@ -27,6 +28,10 @@ class SavedModelScorer(Scorer):
                 "another version."
             ) from error
 
+    @cached_property
+    def task(self) -> Task:
+        return self._ask(settings_request(), 0).settings["task"]
+
     def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
         return score_in_windows(self._score_window, sentences, evidence)
 
@@ -34,8 +39,11 @@ class SavedModelScorer(Scorer):
         """There is no connection to release."""
 
     def _score_window(self, sentences: Sequence[str], evidence: Floats | None) -> Scores:
+        return self._ask(request_for(sentences, evidence), len(sentences))
+
+    def _ask(self, request: tuple[str, Tensors], sentences: int) -> Scores:
         try:
-            outputs = self._model.run(*request_for(sentences, evidence))
+            outputs = self._model.run(*request)
         except StatusError as error:
             raise ModelError(f"{self._folder}: cannot run this model: {error}") from error
-        return scores_from(outputs, len(sentences), self._version, self._folder)
+        return scores_from(outputs, sentences, self._version, self._folder)

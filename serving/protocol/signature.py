@@ -24,6 +24,12 @@ def request_for(sentences: Sequence[str], evidence: Floats | None) -> tuple[str,
     return EVIDENCE_SIGNATURE, inputs | {"evidence": np.asarray(evidence, np.float32)[None]}
 
 
+def settings_request() -> tuple[str, Tensors]:
+    """A transcript of no sentences, to which an export answers with its settings alone."""
+    signature, inputs = request_for([""], None)
+    return signature, inputs | {"lengths": np.zeros(1, np.int32)}
+
+
 def scores_from(outputs: Mapping[str, Any], sentences: int, version: int, source: str) -> Scores:
     """Check the outputs for one transcript. ``source`` names the model in errors."""
     try:

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
-from storyseam import api, bundled
+from storyseam import api, bundled, models
 from storyseam.batch import storage
 from storyseam.errors import ModelError
 from storyseam.scorer import TASKS
@@ -54,7 +54,7 @@ def _digest(name: str) -> str:
     bundle = name if name in bundled.NAMES else "fast"
     folders = [str(bundled.VECTORS), *(str(bundled.folder(bundle, task)) for task in TASKS)]
     if name not in bundled.NAMES:
-        folders += api.saved_models(name)
+        folders += models.saved_models(name)
     digest = hashlib.sha256(version("storyseam").encode())
     for folder in folders:
         for path in sorted(storage.match(folder)):

@@ -4,23 +4,23 @@
 
     @click.command()
     @model_options
-    @limit_options
-    def command(source: ModelSource, limits: Limits) -> None:
+    @segment_options
+    def command(source: ModelSource, options: Options) -> None:
         with source.open() as segmenter:
-            segmenter.segment(transcript, **asdict(limits))
+            segmenter.segment(transcript, **asdict(options))
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, fields
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
 import click
 
 import storyseam
-from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
 from storyseam.formats import INPUT_FORMATS
+from storyseam.options import Limits, Options
 
 if TYPE_CHECKING:
     from storyseam.segmenter import Segmenter
@@ -88,6 +88,35 @@ def _grouped(argument: str, group: type, *options: Decorator) -> Decorator:
     return decorate
 
 
+def flags_of(group: type, argument: str) -> Decorator:
+    """A flag for each field that ``options.option`` declares in a dataclass."""
+    kinds = get_type_hints(group)
+    return _grouped(argument, group, *(_flag(field, kinds[field.name]) for field in fields(group)))
+
+
+def _flag(field: Field, annotation: Any) -> Decorator:
+    name, about = field.name.replace("_", "-"), field.metadata
+    if annotation is bool:
+        flag, value = (f"--no-{name}", False) if field.default else (f"--{name}", True)
+        return click.option(
+            flag,
+            field.name,
+            is_flag=True,
+            flag_value=value,
+            default=field.default,
+            help=about["help"],
+        )
+    kind, *_ = get_args(annotation) or [annotation]
+    return click.option(
+        f"--{name}",
+        type=click.Choice(about["choices"]) if about["choices"] else kind,
+        default=field.default,
+        show_default=field.default is not None,
+        metavar=about["metavar"],
+        help=about["help"],
+    )
+
+
 def _parse_headers(
     ctx: click.Context, param: click.Parameter, lines: tuple[str, ...]
 ) -> dict[str, str] | None:
@@ -106,7 +135,6 @@ model_option = click.option(
     metavar="NAME|DIR",
     help="fast (the default), accurate, or a pipeline's serving folder.",
 )
-no_turns_option = click.option("--no-turns", is_flag=True, help="Find the stories only.")
 input_format_option = click.option(
     "--input-format",
     type=click.Choice(INPUT_FORMATS),
@@ -148,22 +176,8 @@ model_options = _grouped(
     ),
 )
 
-limit_options = _grouped(
-    "limits",
-    Limits,
-    click.option("--min-words", type=int, metavar="N", help="No story of fewer words."),
-    click.option("--max-words", type=int, metavar="N", help="No story of more words."),
-    click.option("--min-seconds", type=float, metavar="SECONDS", help="No shorter story."),
-    click.option("--stories", type=int, metavar="N", help="Exactly this many stories."),
-    click.option(
-        "--sensitivity",
-        type=float,
-        default=Limits.sensitivity,
-        show_default=True,
-        metavar="0..1",
-        help="Higher finds more stories, lower finds fewer.",
-    ),
-)
+limit_options = flags_of(Limits, "limits")
+segment_options = flags_of(Options, "options")
 
 set_option = click.option(
     "--set",

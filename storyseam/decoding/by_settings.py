@@ -6,11 +6,11 @@ import numpy as np
 
 from storyseam.decoding.cut import Cut
 from storyseam.decoding.gaps import GapDecoder
-from storyseam.decoding.limits import Limits
 from storyseam.decoding.topics import decode_topics
 from storyseam.errors import ModelError
+from storyseam.options import Limits
 from storyseam.scorer import Floats, Scores
-from storyseam.transcript import Sentence
+from storyseam.transcript import Sentence, Transcript
 
 
 def decode_stories(scores: Scores, sentences: Sequence[Sentence], limits: Limits) -> Cut:
@@ -33,9 +33,16 @@ def decode_topic_scores(values: Floats, sentences: Sequence[Sentence], decoder: 
     return decode_topics(values, priors, words, decoder["stay"], decoder["scale"])
 
 
-def decode_turns(scores: Scores, sentences: Sequence[Sentence]) -> Cut:
-    probabilities = scores.values[:, 1].astype(float)
-    probabilities[[index for index, s in enumerate(sentences) if s.turn_mark or not index]] = 1
+def given_turns(transcript: Transcript) -> Cut:
+    starts = transcript.turn_starts()
+    probabilities = np.zeros(len(transcript.sentences))
+    probabilities[[0, *starts]] = 1
+    return Cut(starts, [1.0] * len(starts), probabilities)
+
+
+def decode_turns(scores: Scores, transcript: Transcript) -> Cut:
+    """The turns that the source gives, and those that the model finds between them."""
+    probabilities = np.maximum(scores.values[:, 1], given_turns(transcript).probabilities)
     threshold = _decoder(scores, "threshold")["threshold"]
     starts = np.flatnonzero(probabilities[1:] > threshold) + 1
     return Cut(starts.tolist(), probabilities[starts].tolist(), probabilities)

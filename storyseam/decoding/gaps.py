@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from storyseam.decoding.cut import TOLERANCE_WORDS, Cut
 from storyseam.decoding.durations import Durations, best_path
-from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
+from storyseam.options import Limits
 from storyseam.scorer import Floats
 from storyseam.transcript import Sentence
 
@@ -68,8 +68,14 @@ class GapDecoder:
 
 
 def logit(probability: Any) -> Any:
-    clipped = np.clip(probability, 1e-9, 0.995)
-    return np.log(clipped / (1 - clipped))
+    capped = _softly_capped(np.maximum(probability, 1e-9), 0.995)
+    return np.log(capped / (1 - capped))
+
+
+def _softly_capped(mass: Any, knee: float) -> Any:
+    """A peak can gather more than 1. Past the knee it still rises, so that sure ones rank."""
+    excess = np.maximum(mass - knee, 0)
+    return np.minimum(mass, knee) + 0.8 * (1 - knee) * excess / (excess + 0.1)
 
 
 def gather_peaks(probabilities: Floats, positions: NDArray) -> Floats:
@@ -101,7 +107,7 @@ def confidence_features(
     firsts = np.searchsorted(positions, positions[starts] - TOLERANCE_WORDS)
     ends = np.searchsorted(positions, positions[starts] + TOLERANCE_WORDS, "right")
     near = totals[ends] - totals[firsts]
-    return np.stack([logit(np.minimum(mass, 0.97)) for mass in (peaks[starts], near)], axis=-1)
+    return np.stack([logit(_softly_capped(mass, 0.97)) for mass in (peaks[starts], near)], axis=-1)
 
 
 def _with_marks(probabilities: Floats, sentences: Sequence[Sentence]) -> Floats:

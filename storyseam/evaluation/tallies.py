@@ -1,7 +1,6 @@
 """Gather each task's scores, one transcript at a time."""
 
 from collections.abc import Collection, Iterable
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -79,8 +78,7 @@ class TurnTally:
         self._gaps = 0
 
     def add(self, reference: Transcript, result: Result) -> None:
-        pairs = enumerate(pairwise(reference.sentences), start=1)
-        true = [index for index, (before, after) in pairs if after.speaker != before.speaker]
+        true = reference.turn_starts()
         found = [turn.first_sentence for turn in result.turns[1:]]
         true_places, found_places = sentence_positions(reference, result)
         self._counts.append(

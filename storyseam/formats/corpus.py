@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from storyseam.errors import InputError
-from storyseam.transcript import Sentence, Transcript
+from storyseam.transcript import KINDS, Sentence, Transcript
 
 CORPUS_FORMAT_VERSION = 1
 
@@ -66,8 +66,13 @@ def from_record(record: Any) -> Transcript:
         raise _wrong("sentences", "a list of at least one sentence", sentences)
     if not isinstance(titles, list) or not all(each is None or _is_text(each) for each in titles):
         raise _wrong("titles", "a list of strings and nulls", titles)
+    kinds, language = record.get("kinds") or [], record.get("language")
+    if not isinstance(kinds, list) or not all(kind in KINDS for kind in kinds):
+        raise _wrong("kinds", f"a list of {', '.join(KINDS)}", kinds)
+    if language is not None and not _is_text(language):
+        raise _wrong("language", "a BCP 47 code, such as en or pt-BR", language)
     checked = tuple(_sentence(index, given) for index, given in enumerate(sentences))
-    return Transcript(str(name), checked, tuple(titles))
+    return Transcript(str(name), checked, tuple(titles), kinds=tuple(kinds), language=language)
 
 
 def to_record(transcript: Transcript) -> dict[str, Any]:
@@ -75,6 +80,10 @@ def to_record(transcript: Transcript) -> dict[str, Any]:
     record: dict[str, Any] = {"format_version": CORPUS_FORMAT_VERSION, "id": transcript.id}
     if transcript.titles:
         record["titles"] = list(transcript.titles)
+    if transcript.kinds:
+        record["kinds"] = list(transcript.kinds)
+    if transcript.language:
+        record["language"] = transcript.language
     return record | {"sentences": [_fields(sentence) for sentence in transcript.sentences]}
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from storyseam.decoding.durations import Durations
 from storyseam.decoding.gaps import GapDecoder, gather_peaks, logit
-from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
+from storyseam.options import Limits
 from storyseam.transcript import Sentence
 
 DURATIONS = Durations((10, 30, 60), (-2.0, -0.7, -0.2))
@@ -98,6 +98,18 @@ def test_a_story_mark_tips_a_doubtful_gap():
     assert GapDecoder().decode(probabilities, sentences, Limits()).starts == []
     sentences[4] = Sentence(sentences[4].text, story_mark=True)
     assert GapDecoder().decode(probabilities, sentences, Limits()).starts == [4]
+
+
+def test_a_count_of_stories_takes_the_surest_of_many_sure_boundaries():
+    probabilities = np.zeros(130)
+    boundaries = np.arange(10, 130, 10)
+    probabilities[boundaries] = 0.9
+    probabilities[boundaries + 1] = 0.11 + 0.01 * np.array([1, 2, 3, 9, 4, 5, 10, 6, 7, 11, 8, 12])
+    sentences = sentences_of([20] * 130)
+    every = GapDecoder().decode(probabilities, sentences, Limits())
+    assert len(set(np.round(every.confidences, 4))) == 12
+    five = GapDecoder().decode(probabilities, sentences, Limits(stories=5))
+    assert five.starts == [40, 70, 100, 120]
 
 
 def test_seconds_need_times():

@@ -1,10 +1,13 @@
 """The Python API, with the bundled ``fast`` model."""
 
+import inspect
+import os
+import pickle
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,9 +17,10 @@ import storyseam
 from storyseam import Sentence, Transcript, bundled
 from storyseam.decoding.by_settings import decode_turns
 from storyseam.evaluation.tallies import evaluate
-from storyseam.scorer import evidence_of
+from storyseam.options import Options
+from storyseam.scorer import PreparedText, evidence_of
 from storyseam.serving import windows
-from storyseam.serving.local.onnx_scorer import fast_scorer
+from storyseam.serving.local.onnx_scorer import FastScorer
 from tests.shared_data import REPOSITORY, SHARED, needs_shared
 
 PROGRAMMES = [
@@ -109,6 +113,70 @@ def test_marked_turns_are_kept_and_stay_nameless(segmenter):
     assert [(turn.first_sentence, turn.speaker) for turn in result.turns] == [(0, None), (2, None)]
 
 
+@pytest.mark.parametrize("mark", ["MAN: ", ">> "])
+@pytest.mark.parametrize("at", [0, 7])
+@pytest.mark.parametrize("suffix", ["txt", "vtt"])
+def test_one_mark_in_a_long_transcript_is_kept_among_the_turns_found(
+    segmenter, tmp_path, mark, at, suffix
+):
+    lines = [mark * (index == at) + text for index, text in enumerate(TEXTS)]
+    if suffix == "vtt":
+        stamps = [f"{second // 60:02}:{second % 60:02}.000" for second in range(0, 3600, 5)]
+        cues = zip(pairwise(stamps), lines, strict=False)
+        lines = ["WEBVTT\n", *(f"{start} --> {end}\n{line}\n" for (start, end), line in cues)]
+    path = tmp_path / f"show.{suffix}"
+    path.write_text("\n".join(lines))
+    transcript = storyseam.read(path)
+    result = segmenter.segment(transcript)
+    (marked,) = (i for i, sentence in enumerate(transcript.sentences) if sentence.turn_mark)
+    assert transcript.sentences[marked].text in TEXTS[at]
+    found = starts(segmenter.segment(transcript.unlabelled()).turns)
+    assert starts(result.turns) == sorted({marked, *found})
+    assert len(found) > 5
+    named = [turn.first_sentence for turn in result.turns if turn.speaker]
+    assert named == [marked] * (mark == "MAN: ")
+
+
+def test_a_lecture_whose_source_names_one_speaker_is_one_turn(segmenter):
+    lecture = Transcript("lecture", tuple(Sentence(text, speaker="Ana") for text in TEXTS))
+    assert len(segmenter.segment(lecture).turns) == 1
+
+
+def test_long_turns_that_are_all_labelled_stay_as_they_are(segmenter):
+    halves = " ".join(TEXTS[:30]), " ".join(TEXTS[30:])
+    result = segmenter.segment("ANA REY: {}\nBO LIND: {}".format(*halves))
+    assert [turn.speaker for turn in result.turns] == ["ANA REY", "BO LIND"]
+
+
+def test_segment_takes_every_option_with_its_default():
+    _, _, *keywords = inspect.signature(storyseam.Segmenter.segment).parameters.values()
+    assert {keyword.name: keyword.default for keyword in keywords} == asdict(Options())
+
+
+def test_a_pickled_segmenter_works_in_another_process(segmenter):
+    expected = segmenter.segment(TEXTS)
+    program = (
+        "import pickle, sys; segmenter, texts = pickle.load(sys.stdin.buffer)\n"
+        "pickle.dump(segmenter.segment(texts), sys.stdout.buffer)"
+    )
+    sent = pickle.dumps((segmenter, TEXTS))
+    answer = subprocess.check_output([sys.executable, "-c", program], input=sent)
+    assert pickle.loads(answer) == expected
+
+
+@pytest.mark.parametrize("own", [{}, {"HF_HUB_DISABLE_TELEMETRY": "0"}])
+def test_no_library_reports_home_unless_the_user_lets_it(tmp_path, own):
+    unset = {k: v for k, v in os.environ.items() if "TELEMETRY" not in k and "XDG_" not in k}
+    program = (
+        "import os, storyseam; storyseam.load().segment('Hi. Bye.')\n"
+        "print(*(os.environ[f'{name}_DISABLE_TELEMETRY'] for name in ('ORT', 'HF_HUB')))"
+    )
+    env = unset | own | {"HOME": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=env, text=True)
+    assert printed.split() == ["1", "0" if own else "1"]
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_turns_can_be_left_out(segmenter):
     result = segmenter.segment(TEXTS, turns=False)
     assert (result.turns, list(result.models)) == ((), ["stories"])
@@ -170,8 +238,8 @@ def test_a_forked_worker_can_use_its_parents_model():
 
 def test_the_turns_are_those_of_the_speaker_model_alone(segmenter):
     """The two tasks share their tokens and measures."""
-    scores = fast_scorer("speakers").score(TEXTS)
-    alone = decode_turns(scores, [*map(Sentence, TEXTS)]).starts
+    scores = FastScorer().score(PreparedText(TEXTS), ["speakers"])["speakers"]
+    alone = decode_turns(scores, Transcript("t", tuple(map(Sentence, TEXTS)))).starts
     assert [turn.first_sentence for turn in segmenter.segment(TEXTS).turns[1:]] == alone != []
 
 

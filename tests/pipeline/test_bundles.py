@@ -2,15 +2,17 @@
 
 import numpy as np
 import pytest
-from huggingface_hub import hf_hub_download
+from click.testing import CliRunner
+from huggingface_hub import constants
 
 import storyseam
-from storyseam.components.packaging.bundles import serving_folder
+from storyseam.cli import main
+from storyseam.components.packaging.bundles import saved_model
 from storyseam.evaluation.tallies import evaluate
 from storyseam.keras_models.layers import sentence_encoder
-from storyseam.scorer import TASKS, evidence_of, scorer_arguments
+from storyseam.scorer import TASKS, PreparedText, evidence_of, scorer_arguments
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
-from storyseam.serving.local.onnx_scorer import fast_scorer
+from storyseam.serving.local.onnx_scorer import FastScorer
 from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 from tests.pipeline import runs
 from tests.serving.stock_batcher import assert_batching_changes_nothing
@@ -21,14 +23,14 @@ PROGRAMMES = storyseam.read_all(runs.SAMPLE / "train.jsonl")
 @pytest.fixture(scope="module")
 def hub():
     try:
-        hf_hub_download(sentence_encoder.REPOSITORY, "model.safetensors")
-    except OSError as error:
+        sentence_encoder.fetch_encoder()
+    except storyseam.ModelError as error:
         pytest.skip(f"the model hub cannot be reached: {error}")
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
-    folder = serving_folder("fast") / task / "1"
+    folder = saved_model("fast", task)
     assert ops_outside_stock_server(str(folder)) == []
     assert_batching_changes_nothing(folder)
     # Long enough that a piece's id times the length is past what float32 can count.
@@ -37,8 +39,11 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
     first = scorer_arguments(PROGRAMMES[0])
     short = [(request, 1e-4) for request in (first, ([""],), (["No", "", "no no"],), (texts[:9],))]
     for request, tolerance in [((texts, evidence_of(long)), 1e-3), *short]:
-        served, light = saved.score(*request), fast_scorer(task).score(*request)
+        text = PreparedText(*request)
+        served = saved.score(text.sentences, text.evidence(task))
+        light = FastScorer().score(text, [task])[task]
         np.testing.assert_allclose(served.values, light.values, atol=tolerance)
+    assert saved.task == task
     assert (served.settings, served.version) == (light.settings, light.version)
 
 
@@ -59,6 +64,23 @@ def test_accurate_finds_stories_and_suits_the_stock_server(hub):
     scores = evaluate(storyseam.load("accurate"), PROGRAMMES)
     assert (scores["stories"]["model"], scores["speakers"]["model"]) == ("accurate/1", "fast/1")
     assert scores["stories"]["f1"] > 0.8
-    folder = serving_folder("accurate") / "stories/1"
+    folder = saved_model("accurate", "stories")
     assert ops_outside_stock_server(str(folder)) == []
     assert_batching_changes_nothing(folder)
+
+
+def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
+    for arguments in (["serve"], ["segment", "--model", "accurate", __file__]):
+        run = CliRunner().invoke(main, arguments)
+        assert (run.exit_code, run.stderr.count("\n")) == (2, 1)
+        assert "Set XDG_CACHE_HOME" in run.stderr
+
+
+def test_an_encoder_that_cannot_be_fetched_is_one_message(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(storyseam.ModelError, match="Cannot fetch sentence-transformers"):
+        storyseam.load("accurate")

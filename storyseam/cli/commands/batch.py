@@ -7,12 +7,11 @@ import click
 from storyseam.cli.options import (
     DEFAULT_MODEL,
     input_format_option,
-    limit_options,
     model_option,
-    no_turns_option,
+    segment_options,
 )
-from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
+from storyseam.options import Options
 from storyseam.writers.plain import printable
 
 
@@ -20,7 +19,6 @@ from storyseam.writers.plain import printable
 @click.argument("arguments", metavar="GLOB... [BEAM OPTIONS]", nargs=-1, type=click.UNPROCESSED)
 @click.option("-o", "--output", required=True, metavar="DIR", help="A folder, or a bucket's URL.")
 @model_option
-@no_turns_option
 @click.option(
     "--format",
     "format_name",
@@ -30,15 +28,14 @@ from storyseam.writers.plain import printable
     help="How to store the results.",
 )
 @input_format_option
-@limit_options
+@segment_options
 def command(
     arguments: tuple[str, ...],
     output: str,
     model: str | None,
-    no_turns: bool,
     format_name: str,
     input_format: str | None,
-    limits: Limits,
+    options: Options,
 ) -> None:
     """Segment a whole archive, on Apache Beam.
 
@@ -62,8 +59,7 @@ def command(
     from storyseam.batch.run import run_batch
 
     flags = arguments[len(patterns) :]
-    options = asdict(limits) | {"turns": not no_turns}
-    summary = run_batch(patterns, output, model, format_name, input_format, options, flags)
+    summary = run_batch(patterns, output, model, format_name, input_format, asdict(options), flags)
     rejects = f"{output.rstrip('/')}/rejects.jsonl"
     if not summary.results:
         raise InputError(f"No input could be segmented. The reasons are in {rejects}.")

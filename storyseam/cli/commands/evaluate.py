@@ -12,10 +12,10 @@ from tqdm import tqdm
 from storyseam import formats
 from storyseam.cli.options import ModelSource, input_format_option, limit_options, model_options
 from storyseam.decoding.cut import TOLERANCE_WORDS
-from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
 from storyseam.evaluation.conditions import CONDITIONS, GIVEN
 from storyseam.evaluation.tallies import evaluate, labelled_tasks
+from storyseam.options import Limits
 from storyseam.scorer import TASKS, Task
 from storyseam.transcript import Transcript
 from storyseam.writers.plain import one_line

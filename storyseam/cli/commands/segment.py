@@ -18,13 +18,12 @@ from storyseam.cli import Failure
 from storyseam.cli.options import (
     ModelSource,
     input_format_option,
-    limit_options,
     model_options,
-    no_turns_option,
+    segment_options,
 )
 from storyseam.cli.output import Inputs, is_folder, writing
-from storyseam.decoding.limits import Limits
 from storyseam.errors import InputError
+from storyseam.options import Options
 from storyseam.transcript import Transcript
 from storyseam.writers import FORMATS, format_of, page
 from storyseam.writers.chapters import ChapterWarning
@@ -51,8 +50,7 @@ from storyseam.writers.plain import printable
 )
 @click.option("--media", metavar="PATH|URL", help="The recording, for the html page to play.")
 @input_format_option
-@no_turns_option
-@limit_options
+@segment_options
 @model_options
 def command(
     files: tuple[str, ...],
@@ -60,8 +58,7 @@ def command(
     format_name: str | None,
     media: str | None,
     input_format: str | None,
-    no_turns: bool,
-    limits: Limits,
+    options: Options,
     source: ModelSource,
 ) -> None:
     """Find the stories and speaker turns in transcripts.
@@ -99,7 +96,7 @@ def command(
     with writing(output, form, inputs) as write, source.open() as segmenter:
 
         def segment(transcript: Transcript) -> None:
-            text = form.render(segmenter.segment(transcript, turns=not no_turns, **asdict(limits)))
+            text = form.render(segmenter.segment(transcript, **asdict(options)))
             with tqdm.external_write_mode():
                 write(transcript.id, text)
 

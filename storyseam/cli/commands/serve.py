@@ -10,7 +10,8 @@ import click
 from storyseam.bundled import NAMES
 from storyseam.cli.options import DEFAULT_MODEL, model_option
 from storyseam.errors import InputError
-from storyseam.scorer import TASKS
+from storyseam.models import locate
+from storyseam.scorer import TASKS, Task
 from storyseam.serving.protocol.versions import served_tasks
 from storyseam.serving.server.options import Options, Urls
 from storyseam.serving.tensorflow_import import import_tensorflow
@@ -94,16 +95,17 @@ def command(
 
 
 def _base_paths(model: str) -> dict[str, str]:
-    if model not in NAMES and "://" not in model and not Path(model).exists():
-        raise InputError(f"No model {model!r}. Give {', '.join(NAMES)}, or a serving folder.")
-    found = served_tasks(_bundled(model) if model in NAMES else model)
-    return found if len(found) == len(TASKS) else served_tasks(_bundled(DEFAULT_MODEL)) | found
+    """``fast`` is served for any task that the model lacks."""
+    location = locate(model)
+    found = {} if location in NAMES else served_tasks(location)
+    name = location if location in NAMES else DEFAULT_MODEL
+    return {task: found.get(task) or _bundled(name, task) for task in TASKS}
 
 
-def _bundled(name: str) -> Path:
-    from storyseam.components.packaging.bundles import serving_folder
+def _bundled(name: str, task: Task) -> str:
+    from storyseam.components.packaging.bundles import saved_model
 
-    return serving_folder(name)
+    return str(saved_model(name, task).parent)
 
 
 def _announce(urls: Urls) -> None:

@@ -1,0 +1,54 @@
+"""From a model's name to its scorer. A new source of models goes in ``locate``."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from storyseam import bundled
+from storyseam.errors import ModelError
+from storyseam.scorer import Scorer, TaskScorer
+from storyseam.serving.combined_scorer import CombinedScorer
+from storyseam.serving.protocol.versions import served_tasks, version_folders
+
+
+def open_scorer(name: str) -> Scorer:
+    """Load a model in this process. ``fast`` does any task that it lacks."""
+    location = locate(name)
+    if location == "fast":
+        from storyseam.serving.local.onnx_scorer import FastScorer
+
+        return FastScorer()
+    if location in bundled.NAMES:
+        return CombinedScorer(partial(_load_bundled, location)).opened()
+    return CombinedScorer(partial(_load_exports, saved_models(location))).opened()
+
+
+def locate(name: str) -> str:
+    """A bundled model's name, or a folder's URL or absolute path: the same in any process."""
+    if name in bundled.NAMES or "://" in name:
+        return name
+    if not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise ModelError(
+            f"{name}: no such model. Give {', '.join(bundled.NAMES)} or a run's serving folder."
+        )
+    return os.path.abspath(name)  # noqa: PTH100 (a link's own name may be its version)
+
+
+def saved_models(location: str) -> list[str]:
+    """The newest version of each task in a ``serving`` folder, a task's folder or one version."""
+    if Path(location, "saved_model.pb").exists():
+        return [location]
+    bases = [location] if version_folders(location) else served_tasks(location).values()
+    return [max(version_folders(base).items())[1] for base in bases]
+
+
+def _load_bundled(name: str) -> list[TaskScorer]:
+    from storyseam.components.packaging.bundles import saved_model
+
+    return _load_exports([str(saved_model(name, "stories"))])
+
+
+def _load_exports(folders: list[str]) -> list[TaskScorer]:
+    from storyseam.serving.local.saved_model_scorer import SavedModelScorer
+
+    return [SavedModelScorer(folder) for folder in folders]

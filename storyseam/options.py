@@ -1,0 +1,55 @@
+"""What a user may ask of ``segment``. Each field is also a flag of the commands."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from storyseam.errors import InputError
+
+
+def option(default: Any, description: str, metavar: str | None = None, choices: Any = None) -> Any:
+    """A field, with what ``--help`` says of it. A switch that is on by default is ``--no-NAME``."""
+    metadata = {"help": description, "metavar": metavar, "choices": choices}
+    return field(default=default, metadata=metadata)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The options that the story decoders read."""
+
+    min_words: int | None = option(None, "No story of fewer words.", "N")
+    max_words: int | None = option(None, "No story of more words.", "N")
+    min_seconds: float | None = option(None, "No shorter story.", "SECONDS")
+    stories: int | None = option(None, "Exactly this many stories.", "N")
+    #: 0.5 is the model's own setting.
+    sensitivity: float = option(0.5, "Higher finds more stories, lower finds fewer.", "0..1")
+
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> Self:
+        """From values by name, of which some may be for other uses."""
+        return cls(**{each.name: values[each.name] for each in fields(cls)})
+
+    def __post_init__(self) -> None:
+        for name in ("min_words", "min_seconds"):
+            value = getattr(self, name)
+            if value is not None and not 0 <= value < float("inf"):
+                raise InputError(f"{name} is {value}, but must be 0 or more.")
+        for name in ("max_words", "stories"):
+            value = getattr(self, name)
+            if value is not None and not (value >= 1 and value % 1 == 0):
+                raise InputError(f"{name} is {value}, but must be a whole number, 1 or more.")
+        if not 0 <= self.sensitivity <= 1:
+            raise InputError(f"sensitivity is {self.sensitivity}, but must be from 0 to 1.")
+        if self.min_words and self.max_words and self.min_words > self.max_words:
+            raise InputError(f"min_words ({self.min_words}) is above max_words ({self.max_words}).")
+
+
+@dataclass(frozen=True)
+class Options(Limits):
+    """The keyword arguments of ``Segmenter.segment``."""
+
+    turns: bool = option(True, "Find the stories only.")
+
+    @property
+    def limits(self) -> Limits:
+        return Limits.among(vars(self))
