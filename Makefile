@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 ENV := .venv/.installed
+# Node's packages check the page's script: its types, its style and its accessibility.
+NODE_TOOLS := node_modules/.package-lock.json
 # The run that `mlflow`, `serve` and the checks look at.
 ROOT ?= runs/demo
 # The corpora that the benchmarks read.
@@ -17,17 +19,21 @@ $(ENV): requirements.lock setup.py
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
 	touch $@
 
+$(NODE_TOOLS): package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+
 demo: $(ENV)
 	$(BIN)/python examples/demo.py
 
 test: $(ENV)
 	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup
 
-lint: $(ENV)
+lint: $(ENV) $(NODE_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 mlflow: $(ENV)
 	MLFLOW_DISABLE_TELEMETRY=true $(BIN)/mlflow server --host 127.0.0.1 --workers 1 \

@@ -39,6 +39,7 @@ PIPELINE = [
 DEVELOPMENT = [
     "hypothesis",
     "import-linter",
+    "marionette-driver>=3.8; sys_platform == 'linux'",  # on macOS it holds psutil back
     "markdown-it-py",
     "mypy",
     "playwright",
@@ -66,7 +67,7 @@ setup(
         "storyseam.pipelines": ["configs/**/*"],
         "storyseam.serving.deploy": ["*.*"],
         "storyseam.titles": ["lexicon.json.gz"],
-        "storyseam.writers.page": ["page.*"],
+        "storyseam.writers.page": ["page.*", "script/**/*.js"],
     },
     install_requires=LIGHT,
     extras_require={"pipeline": PIPELINE, "dev": DEVELOPMENT},

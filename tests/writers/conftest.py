@@ -1,7 +1,9 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
@@ -12,13 +14,24 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
-@pytest.fixture
-def tab(browser):
-    """A page that fails its test on any script error or breach of its own policy."""
-    page = browser.new_page(viewport={"width": 1200, "height": 800})
-    problems = []
-    page.on("pageerror", problems.append)
+@pytest.fixture(scope="package")
+def shared_tab(browser):
+    """Opening a window costs more than most tests do."""
+    page, problems = browser.new_context().new_page(), []
+    page.on("pageerror", lambda error: problems.append(error))
     page.on("console", lambda line: "Security Policy" in line.text and problems.append(line.text))
+    return page, problems
+
+
+@pytest.fixture
+def tab(shared_tab):
+    """A page that fails its test on any script error or breach of its own policy."""
+    page, problems = shared_tab
+    problems.clear()
+    page.set_viewport_size({"width": 1200, "height": 800})
+    page.emulate_media(color_scheme="light")
     yield page
-    page.close()
+    if page.url.startswith("file:"):
+        page.evaluate("localStorage.clear()")
+    page.goto("about:blank")
     assert problems == []

@@ -1,5 +1,7 @@
 """Results built by hand, so that no writer's test depends on a model."""
 
+from dataclasses import replace
+
 from storyseam.result import Result, Story, Turn
 from storyseam.transcript import Sentence
 
@@ -51,6 +53,25 @@ def bulletin(seconds=10.0):
     """Nine sentences, three stories and three guessed turns."""
     titles = {0: "Floods", 3: "Budget", 6: "Football"}
     return result_of(sentences(9, seconds), titles, dict.fromkeys([0, 2, 7]))
+
+
+def with_stories(result, **fields):
+    """Each field has a value for every story."""
+    stories = (
+        replace(story, **dict(zip(fields, values, strict=True)))
+        for story, *values in zip(result.stories, *fields.values(), strict=True)
+    )
+    return replace(result, stories=tuple(stories))
+
+
+def programme(seconds=10.0):
+    """Every kind of story, three sentences each."""
+    titles = {0: "Headlines", 3: "Floods", 6: "Adverts", 9: "Budget", 12: "Goodbye"}
+    return with_stories(
+        result_of(sentences(15, seconds), titles, dict.fromkeys([0, 2, 7])),
+        kind=["opening", "story", "break", "story", "closing"],
+        summary=["", "The *road* is shut.", "", "=Taxes rise.", ""],
+    )
 
 
 def awkward():
