@@ -11,11 +11,13 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 from typing import BinaryIO
 
+from storyseam.cli import own_files
 from storyseam.errors import InputError, StoryseamError
+from storyseam.result import Result
 from storyseam.writers import Format
 
-#: Takes a transcript's id and its result, rendered.
-Write = Callable[[str, str], None]
+#: Takes a result, and its text in the format.
+Write = Callable[[Result, str], None]
 
 # File systems allow 255 bytes, and a number and an extension follow.
 MAX_STEM_BYTES = 200
@@ -64,7 +66,7 @@ def _stream(path: Path | None, form: Format) -> Iterator[Write]:
     with ExitStack() as stack:
         file = None
 
-        def write(transcript_id: str, text: str) -> None:
+        def write(result: Result, text: str) -> None:
             nonlocal file
             lead = form.header if file is None else form.separator or ""
             with _reporting(path or "standard output"):
@@ -82,8 +84,8 @@ def _folder(folder: Path, form: Format, inputs: Inputs) -> Iterator[Write]:
         folder.mkdir(parents=True, exist_ok=True)
     uses: Counter[str] = Counter()
 
-    def write(transcript_id: str, text: str) -> None:
-        stem = _UNFIT_FOR_A_NAME.sub("_", transcript_id)
+    def write(result: Result, text: str) -> None:
+        stem = _UNFIT_FOR_A_NAME.sub("_", result.id)
         stem = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")
         # Some file systems ignore case. No stem holds a tilde, so a numbered name is free.
         uses[stem.casefold()] += 1
@@ -91,8 +93,16 @@ def _folder(folder: Path, form: Format, inputs: Inputs) -> Iterator[Write]:
             stem += f"~{number}"
         path = folder / (stem + form.extensions[0])
         inputs.protect(path)
+        content = (form.header + text).encode()
+        with _reporting(path):
+            if not own_files.may_replace(path, content, form, result):
+                raise InputError(
+                    f"{path} is not storyseam's own output, and stays as it is. Choose another "
+                    "folder or, to replace it, give -o the file's name."
+                )
         with _atomic(path) as file:
-            file.write((form.header + text).encode())
+            file.write(content)
+        own_files.stamp(path, content)
 
     yield write
 

@@ -1,4 +1,7 @@
-"""Chapter lists for players: WebVTT, Podcasting 2.0, YouTube and FFmpeg."""
+"""Chapter lists for players: WebVTT, Podcasting 2.0, YouTube and FFmpeg.
+
+page/script/chapters.js writes the same in the browser, and a test holds the two equal.
+"""
 
 import html
 import json
@@ -9,6 +12,7 @@ from dataclasses import dataclass, replace
 from storyseam.errors import InputError
 from storyseam.result import Result
 from storyseam.writers.plain import one_line
+from storyseam.writers.selection import numbered_stories
 from storyseam.writers.wording import clock, counted
 
 YOUTUBE_MIN_SECONDS = 10
@@ -27,37 +31,39 @@ class _Chapter:
     start: int
     end: int
     title: str
+    kind: str
 
 
-def webvtt(result: Result) -> str:
+def webvtt(result: Result, *, only_stories: bool = False) -> str:
     cues = (
         f"\n{number}\n{_timestamp(chapter.start)} --> {_timestamp(chapter.end)}\n"
         f"{html.escape(chapter.title, quote=False)}\n"
-        for number, chapter in enumerate(_chapters(result), start=1)
+        for number, chapter in enumerate(_chapters(result, only_stories), start=1)
     )
     return "WEBVTT\n" + "".join(cues)
 
 
-def podcast(result: Result) -> str:
+def podcast(result: Result, *, only_stories: bool = False) -> str:
     chapters = [
         {"startTime": chapter.start / 1000, "endTime": chapter.end / 1000, "title": chapter.title}
-        for chapter in _chapters(result)
+        | ({"toc": False} if chapter.kind == "break" else {})
+        for chapter in _chapters(result, only_stories)
     ]
     document = {"version": "1.2.0", "chapters": chapters}
     return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
 
 
-def ffmetadata(result: Result) -> str:
+def ffmetadata(result: Result, *, only_stories: bool = False) -> str:
     sections = (
         f"\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={chapter.start}\nEND={chapter.end}\n"
         f"title={_ffmetadata_value(chapter.title)}\n"
-        for chapter in _chapters(result)
+        for chapter in _chapters(result, only_stories)
     )
     return ";FFMETADATA1\n" + "".join(sections)
 
 
-def youtube(result: Result) -> str:
-    chapters = _chapters(result)
+def youtube(result: Result, *, only_stories: bool = False) -> str:
+    chapters = _chapters(result, only_stories)
     chapters[0] = replace(chapters[0], start=0)
     # From the end, so that it is the short chapter that loses its title, not its neighbour.
     kept = []
@@ -91,28 +97,34 @@ def youtube(result: Result) -> str:
     return description
 
 
-def _chapters(result: Result) -> list[_Chapter]:
-    """At least one chapter. Each has some length, and ends where the next starts."""
+def _chapters(result: Result, only_stories: bool) -> list[_Chapter]:
+    """At least one chapter. Each has some length, and ends where the next starts.
+
+    What is left out joins the chapter before it or, at the start, the one after.
+    """
     if all(story.start is None for story in result.stories):
         raise InputError(
             "chapters need times, and this transcript has none. Give captions or a recognizer's "
             "output, or choose --format text, json, csv, markdown or html."
         )
-    titles: dict[int, str] = {}
+    if not (listed := numbered_stories(result, only_stories)):
+        _warn("nothing here is of the kind story, so all is one chapter.")
+        listed = {1: result.stories[0]}
+    labels: dict[int, tuple[str, str]] = {}
     latest = -1
-    for number, story in enumerate(result.stories, start=1):
-        start = _milliseconds(story.start)
+    for number, story in listed.items():
+        start = _milliseconds((story if labels else result.stories[0]).start)
         if start > latest:
-            titles[start] = one_line(story.title) or f"Story {number}"
+            labels[start] = one_line(story.title) or f"Story {number}", story.kind
             latest = start
-    if merged := len(result.stories) - len(titles):
+    if merged := len(listed) - len(labels):
         _warn(
             f"{counted(merged, 'story', 'stories')} joined the chapter before, for want of a "
             "later start time."
         )
     last_time = max(_milliseconds(time) for s in result.sentences for time in (s.start, s.end))
-    ends = [*list(titles)[1:], max(last_time, latest + 1)]
-    return [_Chapter(start, end, titles[start]) for start, end in zip(titles, ends, strict=True)]
+    ends = [*list(labels)[1:], max(last_time, latest + 1)]
+    return [_Chapter(start, end, *labels[start]) for start, end in zip(labels, ends, strict=True)]
 
 
 def _milliseconds(seconds: float | None) -> int:

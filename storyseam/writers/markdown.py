@@ -5,6 +5,7 @@ import re
 from storyseam.result import Result
 from storyseam.writers.paragraphs import paragraph_starts
 from storyseam.writers.plain import one_line
+from storyseam.writers.selection import numbered_stories
 from storyseam.writers.wording import clock
 
 TURN_MARK = "»"
@@ -13,12 +14,15 @@ _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]")
 _LIST_OR_RULE = re.compile(r"^(?=[-+])|^\d+(?=[.)](?: |$))")
 
 
-def render(result: Result) -> str:
+def render(result: Result, *, only_stories: bool = False) -> str:
     paragraphs = paragraph_starts(result)
     parts = [f"# {escaped(result.id)}"]
-    for story in result.stories:
+    for story in numbered_stories(result, only_stories).values():
         time = "" if story.start is None else f"{clock(story.start)} "
-        parts.append(f"\n\n## {time}{escaped(story.title)}")
+        kind = "" if story.kind == "story" else f" *({story.kind})*"
+        parts.append(f"\n\n## {time}{escaped(story.title)}{kind}")
+        if summary := escaped(story.summary):
+            parts.append(f"\n\n> {summary}")
         for index in range(story.first_sentence, story.last_sentence + 1):
             paragraph = paragraphs.get(index)
             if paragraph is None:

@@ -6,11 +6,14 @@ import unicodedata
 
 from storyseam.result import Result
 from storyseam.writers.plain import one_line
+from storyseam.writers.selection import numbered_stories
 
-HEADER = "id,story,first_sentence,last_sentence,start,end,confidence,title,keywords\r\n"
+HEADER = (
+    "id,story,first_sentence,last_sentence,start,end,confidence,title,keywords,kind,summary\r\n"
+)
 
 
-def render(result: Result) -> str:
+def render(result: Result, *, only_stories: bool = False) -> str:
     rows = io.StringIO()
     # Text is always quoted, because some locales split cells at a semicolon.
     csv.writer(rows, quoting=csv.QUOTE_NONNUMERIC).writerows(
@@ -24,8 +27,10 @@ def render(result: Result) -> str:
             _rounded(story.confidence),
             _cell(story.title),
             _cell(", ".join(story.keywords)),
+            story.kind,
+            _cell(story.summary),
         )
-        for number, story in enumerate(result.stories, start=1)
+        for number, story in numbered_stories(result, only_stories).items()
     )
     return rows.getvalue()
 

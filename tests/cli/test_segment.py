@@ -15,6 +15,7 @@ from storyseam.cli import main
 from storyseam.cli.output import Inputs, writing
 from storyseam.writers import FORMATS
 from tests.writers.ffmpeg import chapters_in_audio, needs_ffmpeg
+from tests.writers.results import bulletin
 
 LINES = [
     "Floods have closed the valley road.",
@@ -154,7 +155,7 @@ def test_a_failed_or_interrupted_run_leaves_the_old_output():
     Path("out.vtt").write_text("old")
     refusal("notes.txt", "-o", "out.vtt")
     with pytest.raises(KeyboardInterrupt), writing("out.vtt", FORMATS["vtt"], Inputs([])) as write:
-        write("show", "new")
+        write(bulletin(), "new")
         raise KeyboardInterrupt
     assert Path("out.vtt").read_text() == "old"
     assert names() == ["notes.txt", "out.vtt", "show.json"]

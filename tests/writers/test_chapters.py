@@ -11,7 +11,15 @@ from storyseam.transcript import Sentence
 from storyseam.writers import chapters
 from storyseam.writers.chapters import ChapterWarning
 from tests.writers.ffmpeg import chapters_in_audio, needs_ffmpeg
-from tests.writers.results import AWKWARD, awkward, bulletin, result_of, sentences
+from tests.writers.results import (
+    AWKWARD,
+    awkward,
+    bulletin,
+    programme,
+    result_of,
+    sentences,
+    with_stories,
+)
 
 AWKWARD_CHAPTERS = [(i * 10, min(i * 10 + 10, 69), title) for i, title in enumerate(AWKWARD)]
 
@@ -59,6 +67,21 @@ def test_podcast_chapters():
         "version": "1.2.0",
         "chapters": [{"startTime": s, "endTime": e, "title": t} for s, e, t in AWKWARD_CHAPTERS],
     }
+
+
+def test_a_break_is_hidden_from_a_podcasts_list():
+    found = json.loads(chapters.podcast(programme()))["chapters"]
+    assert [chapter.get("toc") for chapter in found] == [None, None, False, None, None]
+
+
+def test_only_stories_folds_the_rest_into_a_neighbour():
+    def folded(result):
+        found = json.loads(chapters.podcast(result, only_stories=True))["chapters"]
+        return [tuple(chapter.values()) for chapter in found]
+
+    assert folded(programme()) == [(0, 90, "Floods"), (90, 149, "Budget")]
+    with pytest.warns(ChapterWarning, match="all is one chapter"):
+        assert folded(with_stories(bulletin(), kind=["opening"] * 3)) == [(0, 89, "Floods")]
 
 
 def test_youtube_starts_at_zero_and_rounds_down():

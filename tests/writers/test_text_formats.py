@@ -7,26 +7,26 @@ import pytest
 from markdown_it import MarkdownIt
 
 from storyseam.transcript import Sentence
-from storyseam.writers import FORMATS, format_of
-from tests.writers.results import AWKWARD, awkward, bulletin, result_of, sentences
+from storyseam.writers import FORMATS, configured, format_of
+from tests.writers.results import AWKWARD, awkward, bulletin, programme, result_of, sentences
 
 
-def render(name, result):
-    return FORMATS[name].header + FORMATS[name].render(result)
+def render(name, result, **options):
+    return FORMATS[name].header + configured(name, **options).render(result)
 
 
-def csv_rows(result):
-    return list(csv.DictReader(io.StringIO(render("csv", result), newline="")))
+def csv_rows(result, **options):
+    return list(csv.DictReader(io.StringIO(render("csv", result, **options), newline="")))
 
 
 def test_table():
     assert render("text", bulletin()).splitlines() == [
         "show: 3 stories, 3 speaker turns",
         "",
-        "#  Start  Length  Words  Turns  Confidence  Title",
-        "1   0:00    0:29     12      2           -  Floods",
-        "2   0:30    0:29     12      1         80%  Budget",
-        "3   1:00    0:29     12      2         80%  Football",
+        "#  Start  Length  Words  Turns  Confidence   Kind  Title",
+        "1   0:00    0:29     12      2           -  story  Floods",
+        "2   0:30    0:29     12      1         80%  story  Budget",
+        "3   1:00    0:29     12      2         80%  story  Football",
     ]
 
 
@@ -34,8 +34,8 @@ def test_table_without_times_or_turns():
     assert render("text", result_of(sentences(2, None), {0: "Floods"})).splitlines() == [
         "show: 1 story",
         "",
-        "#  Sentences  Words  Confidence  Title",
-        "1        1-2      8           -  Floods",
+        "#  Sentences  Words  Confidence   Kind  Title",
+        "1        1-2      8           -  story  Floods",
     ]
 
 
@@ -56,6 +56,8 @@ def test_csv():
         "confidence": "0.8",
         "title": "Budget",
         "keywords": "flood, road",
+        "kind": "story",
+        "summary": "",
     }
     assert csv_rows(bulletin(seconds=None))[1]["start"] == ""
     assert [row["title"] for row in csv_rows(awkward())[:5]] == AWKWARD[:5]
@@ -82,6 +84,32 @@ def test_markdown_names_only_the_speakers_that_the_input_names():
         "## 0:30 Budget",
         "**Ann:** This is sentence 3. This is sentence 4.\n",
     ]
+
+
+def test_kinds_and_summaries_are_shown():
+    kinds = ["opening", "story", "break", "story", "closing"]
+    assert [row.split()[-2] for row in render("text", programme()).splitlines()[3:]] == kinds
+    rows = csv_rows(programme())
+    assert [row["kind"] for row in rows] == kinds
+    assert rows[3]["summary"] == "'=Taxes rise."
+    blocks = render("markdown", programme()).split("\n\n")
+    assert [block for block in blocks if block.startswith(("##", ">"))][:4] == [
+        "## 0:00 Headlines *(opening)*",
+        "## 0:30 Floods",
+        r"> The \*road\* is shut.",
+        "## 1:00 Adverts *(break)*",
+    ]
+
+
+def test_only_stories_leaves_the_rest_out_and_keeps_their_numbers():
+    assert render("text", programme(), only_stories=True).splitlines()[3:] == [
+        "2   0:30    0:29     12      1         80%  story  Floods",
+        "4   1:30    0:29     12      1         80%  story  Budget",
+    ]
+    assert [row["story"] for row in csv_rows(programme(), only_stories=True)] == ["2", "4"]
+    assert render("markdown", programme(), only_stories=True).count("This is sentence") == 6
+    with pytest.warns(UserWarning, match="cover every sentence"):
+        assert render("json", programme(), only_stories=True) == render("json", programme())
 
 
 def test_markdown_breaks_up_a_long_story():

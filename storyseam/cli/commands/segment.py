@@ -5,8 +5,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,7 +24,7 @@ from storyseam.cli.output import Inputs, is_folder, writing
 from storyseam.errors import InputError
 from storyseam.options import Options
 from storyseam.transcript import Transcript
-from storyseam.writers import FORMATS, format_of, page
+from storyseam.writers import FORMATS, configured, format_of
 from storyseam.writers.chapters import ChapterWarning
 from storyseam.writers.plain import printable
 
@@ -49,6 +48,11 @@ from storyseam.writers.plain import printable
     help="What to write (default: by the extension of -o, or text).",
 )
 @click.option("--media", metavar="PATH|URL", help="The recording, for the html page to play.")
+@click.option(
+    "--only-stories",
+    is_flag=True,
+    help="Leave openings, breaks and closings out of tables; in chapters, join them to a story.",
+)
 @input_format_option
 @segment_options
 @model_options
@@ -57,6 +61,7 @@ def command(
     output: str,
     format_name: str | None,
     media: str | None,
+    only_stories: bool,
     input_format: str | None,
     options: Options,
     source: ModelSource,
@@ -74,14 +79,12 @@ def command(
       storyseam segment *.srt --format podcast -o chapters/
     """
     format_name = format_name or _format_for(output)
-    form = FORMATS[format_name]
+    media_url = None if media is None else _media_url(media, output)
+    form = configured(format_name, only_stories=only_stories, media=media_url)
     only_one = None
     if form.separator is None and not is_folder(output):
         only_one = f"{format_name} holds one transcript. Use -o DIR/ to get a file for each."
     if media is not None:
-        if format_name != "html":
-            raise InputError("--media is for the page. Add --format html, or -o NAME.html.")
-        form = replace(form, render=partial(page.render, media=_media_url(media, output)))
         only_one = "--media is the recording of one transcript. Run once for each."
     if only_one and len(files) > 1:
         raise InputError(f"There are {len(files)} files, but {only_one}")
@@ -96,9 +99,10 @@ def command(
     with writing(output, form, inputs) as write, source.open() as segmenter:
 
         def segment(transcript: Transcript) -> None:
-            text = form.render(segmenter.segment(transcript, **asdict(options)))
+            result = segmenter.segment(transcript, **asdict(options))
+            text = form.render(result)
             with tqdm.external_write_mode():
-                write(transcript.id, text)
+                write(result, text)
 
         all_done = _for_each_transcript(files, read, segment)
     if not all_done:
