@@ -59,7 +59,7 @@ def test_a_task_that_the_folder_lacks_comes_from_fast(tmp_path, monkeypatch):
     for version in ("own/stories/4", "fast/stories/1", "fast/speakers/1"):
         (tmp_path / version).mkdir(parents=True)
     started = []
-    monkeypatch.setattr(serve, "_bundled", lambda name: tmp_path / name)
+    monkeypatch.setattr(serve, "_bundled", lambda name, task: f"{tmp_path}/{name}/{task}")
     monkeypatch.setattr(lifecycle, "serve", lambda options, _: started.append(options))
     flags = ["--rest_api_port=0", "--enable_model_warmup=false", "--enable_batching"]
     CliRunner().invoke(main, ["serve", "--model", str(tmp_path / "own"), *flags])
