@@ -14,6 +14,7 @@ LIGHT = [
 PIPELINE = [
     "aiohttp>=3.10",
     "apache-beam>=2.78,<3",
+    "boto3>=1.35",
     "dask>=2024.4.2",
     "distributed>=2024.4.2",
     "filelock>=3.15",
@@ -37,6 +38,7 @@ PIPELINE = [
     "tf2onnx>=1.17",
 ]
 DEVELOPMENT = [
+    "duckdb",
     "hypothesis",
     "import-linter",
     "marionette-driver>=3.8; sys_platform == 'linux'",  # on macOS it holds psutil back

@@ -2,11 +2,10 @@
 
 import os
 import re
-from pathlib import Path
 
+from storyseam import storage
 from storyseam.errors import ModelError
 from storyseam.scorer import TASKS
-from storyseam.serving.tensorflow_import import import_tensorflow
 
 
 def served_tasks(serving_folder: str | os.PathLike[str]) -> dict[str, str]:
@@ -35,24 +34,14 @@ def versions(base: str | os.PathLike[str]) -> list[int]:
 def version_folders(base: str | os.PathLike[str]) -> dict[int, str]:
     """Each child whose name is a number (``007`` is 7), whatever it holds. May raise OSError."""
     base = os.fspath(base)
+    if not (names := storage.children(base)) and storage.is_url(base):
+        raise FileNotFoundError(f"there is no folder {base}")
     return {
         number: f"{base.rstrip('/')}/{name}"
-        for name in sorted(_children(base))
+        for name in names
         if (number := version_number(name)) is not None
     }
 
 
 def version_number(name: str) -> int | None:
     return int(name) if re.fullmatch(r"[0-9]{1,19}", name) and int(name) < 2**63 else None
-
-
-def _children(base: str) -> list[str]:
-    if "://" not in base:
-        return [child.name for child in Path(base).iterdir()]
-    tf = import_tensorflow()
-    try:
-        return [name.rstrip("/") for name in tf.io.gfile.listdir(base)]
-    except tf.errors.NotFoundError as error:
-        raise FileNotFoundError(error.message) from error
-    except tf.errors.OpError as error:
-        raise OSError(error.message) from error

@@ -7,8 +7,4 @@ This lies outside ``pipelines`` and ``components``, which import TensorFlow: wor
 ``fast`` need only the plain install and Beam.
 """
 
-import logging
-
-# Beam warns the root logger that it lacks BigQuery, and that it cannot measure a model's memory.
-_NOISE = ("apitools not found", "Resource module is not available")
-logging.getLogger().addFilter(lambda record: not any(n in str(record.msg) for n in _NOISE))
+import storyseam.beam  # noqa: F401 (it quiets Beam, and so comes before it)

@@ -2,13 +2,12 @@
 
 import json
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any, BinaryIO
 
-from storyseam.batch import storage
+from storyseam import storage
 from storyseam.batch.pieces import Piece
 from storyseam.batch.result_files import json_line
 from storyseam.batch.settings import Settings
@@ -113,9 +112,9 @@ class Folder:
         if stored["format_version"] > BATCH_FORMAT_VERSION:
             raise InputError(f"{self.path}: a newer storyseam wrote this. Upgrade storyseam.")
         with self._locked():
-            self._clear_work()
+            storage.remove(self.work)
             yield
-            self._clear_work()
+            storage.remove(self.work)
 
     def _check_unused(self) -> None:
         for path in (self.summary, self.rejects, self.results, self.receipts):
@@ -139,13 +138,6 @@ class Folder:
             ) from None
         with lock:
             yield
-
-    def _clear_work(self) -> None:
-        if storage.is_url(self.work):
-            for path in storage.match(self.work):
-                storage.remove(path)
-        else:
-            shutil.rmtree(self.work, ignore_errors=True)
 
 
 def _parse_receipt(data: bytes) -> Receipt | None:

@@ -14,8 +14,7 @@ import apache_beam as beam
 from apache_beam.options.pipeline_options import PipelineOptions
 from tqdm import tqdm
 
-from storyseam import beam_options
-from storyseam.batch import storage
+from storyseam import beam_options, storage
 from storyseam.batch.folder import Folder
 from storyseam.batch.result_files import json_line
 from storyseam.batch.steps import Task

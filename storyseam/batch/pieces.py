@@ -13,8 +13,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import BinaryIO, cast
 
-from storyseam import formats
-from storyseam.batch import storage
+from storyseam import formats, storage
 from storyseam.errors import InputError
 from storyseam.formats import corpus, json_text
 from storyseam.formats.source import MAX_BYTES, decode

@@ -25,7 +25,12 @@ _SENTENCE = {
     "offsets": pa.list_(pa.int64()),
     "story_probability": pa.float64(),
 }
-_STORY = _SPAN | {"title": pa.string(), "keywords": pa.list_(pa.string())}
+_STORY = _SPAN | {
+    "title": pa.string(),
+    "keywords": pa.list_(pa.string()),
+    "kind": pa.string(),
+    "summary": pa.string(),
+}
 _SCHEMA = pa.schema(
     {
         "format_version": pa.int64(),
@@ -36,6 +41,7 @@ _SCHEMA = pa.schema(
         "turns": pa.list_(pa.struct(_SPAN | {"speaker": pa.string()})),
         "source": pa.string(),
         "warnings": pa.list_(pa.string()),
+        "language": pa.string(),
     }
 )
 

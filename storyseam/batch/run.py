@@ -14,7 +14,7 @@ from apache_beam.io.filesystems import FileSystems
 from apache_beam.ml.inference.base import RunInference
 from apache_beam.options.pipeline_options import PipelineOptions
 
-from storyseam.batch import storage
+from storyseam import storage
 from storyseam.batch.folder import Folder, Receipt
 from storyseam.batch.jobs import Work, batch_options, run_job
 from storyseam.batch.packing import pack

@@ -7,8 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
-from storyseam import api, bundled, models
-from storyseam.batch import storage
+from storyseam import api, bundled, models, storage
 from storyseam.errors import ModelError
 from storyseam.scorer import TASKS
 from storyseam.segmenter import Segmenter
@@ -31,7 +30,7 @@ class Model:
 
     @classmethod
     def find(cls, name: str) -> Self:
-        name = name if name in bundled.NAMES else storage.absolute(name)
+        name = models.locate(name)
         model = cls(name, _digest(name))
         load(model)  # A broken model shows before any result is withdrawn.
         return model

@@ -10,7 +10,8 @@ from apache_beam.io.filesystems import FileSystems
 from apache_beam.ml.inference.base import ModelHandler
 from apache_beam.options.pipeline_options import PipelineOptions
 
-from storyseam.batch import pieces, storage
+from storyseam import storage
+from storyseam.batch import pieces
 from storyseam.batch.folder import BATCH_FORMAT_VERSION, Folder, Receipt
 from storyseam.batch.pieces import Found, Piece, Reject
 from storyseam.batch.result_files import RESULT_FORMATS, json_line

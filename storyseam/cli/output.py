@@ -2,8 +2,6 @@
 
 import os
 import re
-import secrets
-import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 from typing import BinaryIO
 
+from storyseam import storage
 from storyseam.cli import own_files
 from storyseam.errors import InputError, StoryseamError
 from storyseam.result import Result
@@ -71,7 +70,7 @@ def _stream(path: Path | None, form: Format) -> Iterator[Write]:
             lead = form.header if file is None else form.separator or ""
             with _reporting(path or "standard output"):
                 if file is None:
-                    file = stack.enter_context(_atomic(path)) if path else sys.stdout.buffer
+                    file = stack.enter_context(_creating(path)) if path else sys.stdout.buffer
                 file.write((lead + text).encode())
                 file.flush()
 
@@ -100,7 +99,7 @@ def _folder(folder: Path, form: Format, inputs: Inputs) -> Iterator[Write]:
                     f"{path} is not storyseam's own output, and stays as it is. Choose another "
                     "folder or, to replace it, give -o the file's name."
                 )
-        with _atomic(path) as file:
+        with _creating(path) as file:
             file.write(content)
         own_files.stamp(path, content)
 
@@ -108,24 +107,9 @@ def _folder(folder: Path, form: Format, inputs: Inputs) -> Iterator[Write]:
 
 
 @contextmanager
-def _atomic(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of ``path`` whole, or not at all."""
-    with _reporting(path):
-        if path.exists() and not path.is_file():
-            # A pipe or a device is written to, never replaced.
-            with path.open("wb") as file:
-                yield file
-            return
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".storyseam-{secrets.token_hex(8)}")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                yield file
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+def _creating(path: Path) -> Iterator[BinaryIO]:
+    with _reporting(path), storage.creating(str(path)) as file:
+        yield file
 
 
 @contextmanager

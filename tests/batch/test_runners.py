@@ -41,7 +41,8 @@ def worker_at_work(process, output):
     for worker in process.children():
         with suppress(psutil.NoSuchProcess):
             if any(
-                file.path.startswith(f"{output}/_state/work/draft") for file in worker.open_files()
+                file.path.startswith(f"{output}/_state/work/.storyseam")
+                for file in worker.open_files()
             ):
                 return worker
     return None
