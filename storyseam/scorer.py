@@ -21,6 +21,8 @@ DEFAULT_SIGNATURE = "serving_default"
 EVIDENCE_SIGNATURE = "with_evidence"
 EVIDENCE_CHANNELS = 2
 UNKNOWN = -1.0
+#: In characters. Of a longer one a model reads the two ends, since no window can divide it.
+LONGEST_SENTENCE = 20_000
 
 Floats = NDArray[np.floating]
 
@@ -124,7 +126,13 @@ def true_starts(transcript: Transcript, task: Task) -> list[int]:
 
 
 def scorer_arguments(transcript: Transcript) -> tuple[list[str], Floats | None]:
-    return [sentence.text for sentence in transcript.sentences], evidence_of(transcript)
+    return [_clipped(sentence.text) for sentence in transcript.sentences], evidence_of(transcript)
+
+
+def _clipped(text: str) -> str:
+    if len(text) <= LONGEST_SENTENCE:
+        return text
+    return f"{text[: LONGEST_SENTENCE // 2]} {text[-LONGEST_SENTENCE // 2 :]}"
 
 
 def evidence_of(transcript: Transcript) -> Floats | None:
