@@ -5,10 +5,13 @@ from setuptools import find_packages, setup
 LIGHT = [
     "beautifulsoup4>=4.13",
     "click>=8.2",
+    "ftfy>=6.2",
     "numpy>=2",
     "onnxruntime>=1.20",
+    "pysubs2>=1.7",
     "regex>=2024.4",
     "tqdm>=4.66",
+    "ttconv>=1.2",
     "urllib3>=2.2",
 ]
 PIPELINE = [

@@ -12,17 +12,34 @@ from storyseam.transcript import Transcript
 PathLike = str | os.PathLike[str]
 
 
-def read(path: PathLike, input_format: str | None = None) -> Transcript:
-    """The transcript in a file of any supported format."""
-    first, *others = read_all(path, input_format)
+def read(
+    path: PathLike,
+    input_format: str | None = None,
+    *,
+    time_unit: str | None = None,
+    frame_rate: float | None = None,
+) -> Transcript:
+    """The transcript in a file of any supported format.
+
+    ``time_unit`` (``s``, ``cs``, ``ms``, ``us``, ``ticks`` or ``ns``) and ``frame_rate`` settle
+    what the file does not state.
+    """
+    first, *others = read_all(path, input_format, time_unit=time_unit, frame_rate=frame_rate)
     if others:
         raise InputError(f"{path}: it holds {len(others) + 1} transcripts. Use storyseam.read_all.")
     return first
 
 
-def read_all(path: PathLike, input_format: str | None = None) -> list[Transcript]:
+def read_all(
+    path: PathLike,
+    input_format: str | None = None,
+    *,
+    time_unit: str | None = None,
+    frame_rate: float | None = None,
+) -> list[Transcript]:
     """Every transcript in a file; a corpus holds many."""
-    return formats.read_all(os.fspath(path), input_format)
+    options = formats.ReadOptions(input_format, time_unit, frame_rate)
+    return formats.read_all(os.fspath(path), options)
 
 
 def load(model: PathLike = "fast") -> Segmenter:

@@ -1,19 +1,19 @@
 """The job: sentences, scores, decode, describe."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 
-from storyseam import titles
+from storyseam import formats, titles
 from storyseam.decoding.by_settings import decode_stories, decode_turns, given_turns
 from storyseam.decoding.cut import Cut
 from storyseam.errors import InputError
 from storyseam.options import Options
 from storyseam.result import Result, Story, Turn
 from storyseam.scorer import TASKS, PreparedText, Scorer, Task
-from storyseam.text.sentences import split_text
 from storyseam.text.speaker_marks import has_all_turns
 from storyseam.transcript import Sentence, Transcript
 
@@ -46,7 +46,9 @@ class Segmenter:
         stories: int | None = None,
         sensitivity: float = 0.5,
     ) -> Result:
-        """Segment a transcript, running text, or a list of sentences (which stay as they are).
+        """Segment a transcript, a string, or a list of sentences (which stay as they are).
+
+        A string is running text, or the content of a file of captions.
 
         The limits hold for every story; if no cut can honour them, ``InputError`` says so.
         ``sensitivity`` runs from 0 (fewest stories) to 1 (most).
@@ -93,7 +95,9 @@ def _as_transcript(given: Transcript | str | Sequence[str]) -> Transcript:
     if isinstance(given, Transcript):
         transcript = given
     elif isinstance(given, str):
-        transcript = Transcript("text", split_text(given))
+        transcript = formats.parse_string(given)
+        for warning in transcript.warnings:
+            warnings.warn(warning, stacklevel=3)
     elif isinstance(given, Sequence) and all(isinstance(text, str) for text in given):
         transcript = Transcript("text", tuple(map(Sentence, given)))
     else:

@@ -15,7 +15,7 @@ from typing import BinaryIO, cast
 
 from storyseam import formats, storage
 from storyseam.errors import InputError
-from storyseam.formats import corpus, json_text
+from storyseam.formats import ReadOptions, corpus, json_text
 from storyseam.formats.source import MAX_BYTES, decode
 from storyseam.transcript import Transcript
 
@@ -80,7 +80,7 @@ def survey(source: str) -> Iterator[Piece]:
 
 
 def read(
-    pieces: Sequence[Piece], input_format: str | None, changed: set[str]
+    pieces: Sequence[Piece], reading: ReadOptions, changed: set[str]
 ) -> Iterator[Found | Reject]:
     """The pieces are of one file, in order. It joins ``changed`` if it is not as surveyed."""
     source = pieces[0].source
@@ -95,13 +95,13 @@ def read(
                 if piece.line is None:
                     with storage.open_file(source) as file:
                         digest.update(data := file.read(MAX_BYTES + 1))
-                    yield from _parse(source, None, data, input_format)
+                    yield from _parse(source, None, data, reading)
                 else:
                     corpus_file = corpus_file or stack.enter_context(_unpacked(source))
                     corpus_file.seek(piece.offset)
                     for line, data in zip(count(piece.line), _lines(corpus_file, piece.size)):
                         digest.update(data)
-                        yield from _parse(source, line, data, input_format)
+                        yield from _parse(source, line, data, reading)
             except _READ_ERRORS as error:
                 yield Reject(source, piece.line, _fault(error, piece.line))
             if digest.hexdigest() != piece.digest:
@@ -113,11 +113,11 @@ def _whole(source: str, data: bytes) -> Piece:
 
 
 def _parse(
-    source: str, line: int | None, data: bytes, input_format: str | None
+    source: str, line: int | None, data: bytes, reading: ReadOptions
 ) -> Iterator[Found | Reject]:
     try:
         if line is None:
-            transcripts = formats.parse(data, source, input_format)
+            transcripts = formats.parse(data, source, reading)
         else:
             transcripts = _records(data) if data.strip() else []
     except Exception as error:
@@ -153,7 +153,7 @@ def _is_corpus(source: str) -> bool:
                 record = json.loads(line.decode("utf-8-sig", errors="replace"))
             except (ValueError, RecursionError):
                 continue
-            if isinstance(record, dict) and "sentences" in record:
+            if formats.is_corpus_record(record):
                 return True
     return False
 

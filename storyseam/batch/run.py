@@ -22,6 +22,7 @@ from storyseam.batch.pieces import Piece
 from storyseam.batch.settings import Model, Settings
 from storyseam.batch.steps import SegmentParts, survey_task
 from storyseam.errors import InputError, StoryseamError
+from storyseam.formats import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def run_batch(
     output: str,
     model_name: str,
     format_name: str,
-    input_format: str | None,
+    reading: ReadOptions,
     segment_options: dict[str, Any],
     beam_flags: Sequence[str],
 ) -> Summary:
@@ -51,7 +52,9 @@ def run_batch(
         sources = _find_sources(patterns, folder)
         model = Model.find(model_name)
         with folder.claimed():
-            settings = Settings(model.digest, format_name, input_format, segment_options)
+            settings = Settings(
+                model.digest, format_name, options=segment_options, **asdict(reading)
+            )
             return _Batch(folder, model, settings, options, beam_flags).update(sources)
     except OSError as error:
         raise StoryseamError(

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from storyseam import api, bundled, models, storage
 from storyseam.errors import ModelError
+from storyseam.formats import ReadOptions
 from storyseam.scorer import TASKS
 from storyseam.segmenter import Segmenter
 
@@ -21,6 +22,12 @@ class Settings:
     input_format: str | None
     #: The keyword arguments of ``Segmenter.segment``.
     options: dict[str, Any]
+    time_unit: str | None = None
+    frame_rate: float | None = None
+
+    @property
+    def reading(self) -> ReadOptions:
+        return ReadOptions(self.input_format, self.time_unit, self.frame_rate)
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ class SegmentParts(ModelHandler):
         def encoded_results() -> Iterator[Any]:
             nonlocal results
             for _, of_a_file in groupby(part, lambda piece: piece.source):
-                for item in pieces.read(list(of_a_file), settings.input_format, changed):
+                for item in pieces.read(list(of_a_file), settings.reading, changed):
                     if isinstance(item, Reject):
                         rejects.append(item)
                         continue

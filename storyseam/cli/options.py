@@ -19,7 +19,7 @@ import click
 
 import storyseam
 from storyseam.errors import InputError
-from storyseam.formats import INPUT_FORMATS
+from storyseam.formats import ReadOptions
 from storyseam.options import Limits, Options
 
 if TYPE_CHECKING:
@@ -135,11 +135,6 @@ model_option = click.option(
     metavar="NAME|DIR",
     help="fast (the default), accurate, or a pipeline's serving folder.",
 )
-input_format_option = click.option(
-    "--input-format",
-    type=click.Choice(INPUT_FORMATS),
-    help="How to read the files (default: by their content).",
-)
 
 model_options = _grouped(
     "source",
@@ -176,6 +171,7 @@ model_options = _grouped(
     ),
 )
 
+read_options = flags_of(ReadOptions, "reading")
 limit_options = flags_of(Limits, "limits")
 segment_options = flags_of(Options, "options")
 

@@ -1,84 +1,63 @@
 """Read transcripts. The content decides the format; ``input_format`` overrides."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from storyseam.errors import InputError
 from storyseam.formats import (
     chapters,
-    cnn,
+    check,
     corpus,
     json_text,
-    newsscape,
-    recognizers,
+    repeats,
     source,
-    subtitles,
-    table,
-    tdt2,
-    timed_text,
-    ttml,
+    speech_rate,
+    word_pieces,
 )
+from storyseam.formats.captions import broadcast, youtube
 from storyseam.formats.chapters import chapters_names, is_chapters_name
 from storyseam.formats.cues import Reading, assemble
+from storyseam.formats.documents import word
+from storyseam.formats.options import ReadOptions
+from storyseam.formats.recognizers import choice, reader
+from storyseam.formats.recognizers.choice import is_corpus_record
+from storyseam.formats.registry import CHAPTERS, INPUT_FORMATS, TEXT_FORMATS, format_of
 from storyseam.text.sentences import split_text
 from storyseam.transcript import Transcript
 
 __all__ = [
     "INPUT_FORMATS",
+    "ReadOptions",
     "apply_chapters",
     "chapters_names",
     "corpus",
     "is_chapters_name",
+    "is_corpus_record",
     "parse",
+    "parse_string",
     "read_all",
     "read_labelled",
 ]
 
-#: How to recognise each format, and how to read it. The surest signs come first.
-_TEXT_FORMATS: dict[str, tuple[Callable[[str], bool], Callable[[str], Reading]]] = {
-    "vtt": (subtitles.is_vtt, subtitles.read),
-    "newsscape": (newsscape.is_newsscape, newsscape.read),
-    "tdt2": (tdt2.is_tdt2, tdt2.read),
-    "cnn": (cnn.is_cnn, cnn.read),
-    "ttml": (ttml.is_ttml, ttml.read),
-    "srt": (subtitles.is_srt, subtitles.read),
-    "csv": (table.is_table, table.read),
-    "otter": (timed_text.is_otter, timed_text.read_otter),
-    "timed-lines": (timed_text.is_timed_lines, timed_text.read_timed_lines),
-}
-_JSON_FORMATS: dict[str, Callable[[Any], Reading]] = {
-    "whisper": recognizers.read_whisper,
-    "whisper-cpp": recognizers.read_whisper_cpp,
-    "aws": recognizers.read_aws,
-    "podcast": recognizers.read_podcast,
-}
-INPUT_FORMATS = ("text", "corpus", *_TEXT_FORMATS, *_JSON_FORMATS)
-
-_CHAPTERS = "a chapters file, which holds no speech. Pass the transcript"
-#: Files that would pass for plain text, and give nonsense.
-_FOREIGN = {
-    r"%PDF|\{\\rtf": "a PDF or RTF document. Save it as plain text",
-    r"(?i:<\?xml|<!doctype|<html)": "HTML or XML, but not TTML or a CNN page. Save it as text",
-    r"\[Script Info\]|Scenarist_SCC": "ASS or SCC subtitles. Convert it: ffmpeg -i FILE out.srt",
-    r"SPEAKER \S+ \d+ [\d.]+ [\d.]+ <NA>": "RTTM, which holds no words. Pass the transcript",
-    r";FFMETADATA": _CHAPTERS,
-}
+_DEFAULTS = ReadOptions()
+_OPENING_CHARACTERS = 4000
+_MOST_WARNINGS = 20
 
 
-def read_all(path: str | Path, input_format: str | None = None) -> list[Transcript]:
+def read_all(path: str | Path, options: ReadOptions = _DEFAULTS) -> list[Transcript]:
     """The transcripts in a file: one, or a corpus's many. ``-`` is standard input."""
     name = "stdin" if path == "-" else str(path)
     with _naming(name):
         data = source.load(str(path))
-    return parse(data, name, input_format)
+    return parse(data, name, options)
 
 
-def read_labelled(path: str | Path, input_format: str | None = None) -> list[Transcript]:
+def read_labelled(path: str | Path, options: ReadOptions = _DEFAULTS) -> list[Transcript]:
     """As ``read_all``, with story labels from a chapters file beside the transcript, if any."""
-    transcripts = read_all(path, input_format)
+    transcripts = read_all(path, options)
     beside = next((name for name in chapters_names(str(path)) if Path(name).is_file()), None)
     if beside is None:
         return transcripts
@@ -89,22 +68,36 @@ def read_labelled(path: str | Path, input_format: str | None = None) -> list[Tra
     return [apply_chapters(transcripts[0], data, beside)]
 
 
-def parse(data: bytes, name: str, input_format: str | None = None) -> list[Transcript]:
+def parse(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> list[Transcript]:
     """The transcripts in a file's bytes. ``name`` is its path, for messages and the id."""
     with _naming(name):
-        if input_format not in (None, *INPUT_FORMATS):
-            raise InputError(
-                f"{input_format!r} is no input format. Choose from {', '.join(INPUT_FORMATS)}."
-            )
-        text = source.decode(data)
-        stem = Path(name.removesuffix(".gz")).stem
-        input_format = input_format or _format_of(source.as_typed(text), name)
-        if input_format in _TEXT_FORMATS:
-            _, read = _TEXT_FORMATS[input_format]
-            return [_assemble(stem, read(source.as_typed(text)), input_format)]
-        if input_format == "text":
-            return [_with_words(Transcript(stem, split_text(text)), input_format)]
-        return _parse_json(text, stem, input_format)
+        data = source.unpack(data)
+        chosen = options.input_format
+        if chosen == "stl" or (chosen is None and broadcast.is_stl(data)):
+            return [_finished(name, "", broadcast.read_stl(data), "stl", options)]
+        if chosen == "docx" or word.is_zip(data):
+            options = replace(options, input_format=None if chosen == "docx" else chosen)
+            return _parse_text(word.text_of(data), name, options)
+        return _parse_text(source.decode(data), name, options)
+
+
+def parse_string(text: str) -> Transcript:
+    """Text given in Python. Its opening decides whether it is prose, so that prose pays little."""
+    try:
+        opening = source.with_line_feeds(text[:_OPENING_CHARACTERS]).removeprefix("\ufeff")
+        if format_of(source.as_typed(opening)) == "text":
+            return Transcript("text", split_text(text), warnings=tuple(check.of_prose(text)))
+        with _naming("text"):
+            whole = source.with_line_feeds(text).removeprefix("\ufeff")
+            first, *others = _parse_text(whole, "text", _DEFAULTS)
+    except InputError as error:
+        raise InputError(
+            f"{error} In Python, storyseam.read takes these options, and a list of sentences is "
+            "segmented as it is."
+        ) from None
+    if others:
+        raise InputError(f"The text holds {len(others) + 1} transcripts. Use storyseam.read_all.")
+    return first
 
 
 def apply_chapters(transcript: Transcript, data: bytes, name: str) -> Transcript:
@@ -123,42 +116,47 @@ def _naming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: it is nested far deeper than any transcript.") from None
 
 
-def _format_of(text: str, name: str) -> str | None:
-    """None for JSON, whose format shows only once it is parsed."""
-    if json_text.is_json(text):
-        return None
-    for input_format, (recognises, _) in _TEXT_FORMATS.items():
-        if recognises(text):
-            return input_format
-    for opening, what in _FOREIGN.items():
-        if re.match(opening, text.lstrip()):
-            raise InputError(f"unknown format. This is {what}.")
-    # A table with no text column gets the table's message.
-    is_table = name.lower().endswith((".csv", ".tsv")) and re.search(r"[,;\t]\S", text[:1000])
-    return "csv" if is_table else "text"
+def _parse_text(text: str, name: str, options: ReadOptions) -> list[Transcript]:
+    typed = source.as_typed(text)
+    input_format = options.input_format or format_of(typed, name)
+    if input_format == "text":
+        warnings = () if options.input_format else tuple(check.of_prose(text))
+        return [_with_words(Transcript(_stem(name), split_text(text), (), warnings), "text")]
+    if input_format in TEXT_FORMATS and not (input_format == "youtube" and json_text.is_json(text)):
+        _, read, has_frames = TEXT_FORMATS[input_format]
+        reading = read(typed, options.frame_rate) if has_frames else read(typed)
+        return [_finished(name, typed, reading, input_format, options)]
+    return _parse_json(text, name, options)
 
 
-def _parse_json(text: str, stem: str, input_format: str | None) -> list[Transcript]:
+def _parse_json(text: str, name: str, options: ReadOptions) -> list[Transcript]:
+    chosen = options.input_format
     items = [
-        (f"line {line}", item)
+        (line, item)
         for line, document in json_text.documents(text)
         for item in (document if isinstance(document, list) else [document])
     ]
     values = [value for _, value in items]
-    is_corpus = any(isinstance(value, dict) and "sentences" in value for value in values)
-    if input_format == "corpus" or (input_format is None and is_corpus):
-        return [_record(*item) for item in items or [("line 1", [])]]
-    # A list, or JSON Lines, holds segments.
-    document = values[0] if len(values) == 1 and recognizers.format_of(values[0]) else values
-    input_format = input_format or recognizers.format_of(document)
-    if input_format is None and values and isinstance(values[0], dict) and "chapters" in values[0]:
-        raise InputError(f"unknown format. This is {_CHAPTERS}.")
-    if input_format is None:
+    if chosen == "corpus" or (chosen is None and any(map(is_corpus_record, values))):
+        return [_record(f"line {line}", item) for line, item in items or [(1, [])]]
+    if chosen == "youtube" or (chosen is None and any(map(youtube.is_json3, values[:1]))):
+        return [_finished(name, text, youtube.read_json3(values), "youtube", options)]
+    if found := choice.choose(values, chosen):
+        return [
+            _finished(
+                name, text, reader.read(found, options.frame_rate), found.layout.name, options
+            )
+        ]
+    if chosen:
         raise InputError(
-            "unknown format. This JSON is not from Whisper, WhisperX, whisper.cpp or AWS "
-            'Transcribe, nor a Podcasting 2.0 transcript, nor a corpus with "id" and "sentences".'
+            f"it is not laid out as {chosen}. Leave out --input-format, or correct it."
         )
-    return [_assemble(stem, _JSON_FORMATS[input_format](document), input_format)]
+    if any(isinstance(value, dict) and "chapters" in value for value in values[:1]):
+        raise InputError(f"unknown format. This is {CHAPTERS}.")
+    raise InputError(
+        'unknown format. This JSON has no list of segments with "text" and "start", and is no '
+        'known recognizer\'s, nor a corpus with "id" and "sentences".'
+    )
 
 
 def _record(where: str, record: Any) -> Transcript:
@@ -166,8 +164,28 @@ def _record(where: str, record: Any) -> Transcript:
         return corpus.from_record(record)
 
 
-def _assemble(stem: str, reading: Reading, input_format: str) -> Transcript:
-    return _with_words(assemble(stem, reading), input_format)
+def _finished(
+    name: str, text: str, reading: Reading, input_format: str, options: ReadOptions
+) -> Transcript:
+    """The steps that follow every reader of cues."""
+    reading.cues = word_pieces.joined(reading.cues, reading.cuts_words)
+    reading.cues = repeats.without_regrown_words(reading.cues)
+    speech_rate.settle(reading, options.time_unit)
+    transcript = _with_words(assemble(_stem(name), reading), input_format)
+    doubts = check.of_reading(
+        text if reading.source is None else reading.source,
+        [cue.text for cue in reading.cues],
+        " ".join(sentence.text for sentence in transcript.sentences),
+        input_format,
+    )
+    warnings = list(transcript.warnings)
+    if (more := len(warnings) - _MOST_WARNINGS) > 1:
+        warnings[_MOST_WARNINGS:] = [f"and {more:,} more warnings"]
+    return replace(transcript, warnings=(*warnings, *doubts))
+
+
+def _stem(name: str) -> str:
+    return Path(name.removesuffix(".gz")).stem
 
 
 def _with_words(transcript: Transcript, input_format: str) -> Transcript:

@@ -8,9 +8,10 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from storyseam.formats.language_tags import language_code
 from storyseam.text.sentences import split_at_marks
 from storyseam.text.speaker_marks import Mark, Spellings, find_chevrons, find_labels
 from storyseam.transcript import Sentence, Transcript
@@ -21,6 +22,8 @@ PAUSE_SECONDS = 2.0
 BREATH_SECONDS = 0.3
 
 _PUNCTUATION = re.compile(r"[^\w\s]{1,4}")
+# Thai, Japanese and Chinese, which put no space between words.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -51,6 +54,21 @@ class Reading:
     #: By ``Cue.story``.
     titles: dict[int, str | None] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    #: As the file spells it.
+    language: str | None = None
+    #: The times are numbers whose unit the file does not state, and stand here as written.
+    has_bare_times: bool = False
+    #: The unit of bare times that are too large for seconds, where the layout gives it away.
+    likely_unit: str | None = None
+    #: The part of the file that should be speech, where much of the rest is not. See ``check``.
+    source: str | None = None
+    #: Several channels were merged, so one cue may start before the last has ended.
+    has_crosstalk: bool = False
+    #: A cue may end inside a word. See ``word_pieces``.
+    cuts_words: bool = False
+
+    def unreadable_time(self, where: str, value: object) -> None:
+        self.warnings.append(f"{where}: cannot read the time {value!r:.60}; its words are kept")
 
 
 def assemble(name: str, reading: Reading) -> Transcript:
@@ -62,7 +80,13 @@ def assemble(name: str, reading: Reading) -> Transcript:
     ]
     text, cue_offsets, clock = _join(cues)
     labels = [] if any(cue.speaker or cue.inline for cue in cues) else find_labels(text)
-    pieces = split_at_marks(*_without_repeated_labels(text, sorted(find_chevrons(text) + labels)))
+    changes = [
+        Mark(offset, offset)
+        for offset, (before, cue) in zip(cue_offsets[1:], pairwise(cues), strict=True)
+        if cue.speaker != before.speaker
+    ]
+    marks = sorted(find_chevrons(text) + labels + changes, key=lambda mark: mark[:2])
+    pieces = split_at_marks(*_without_repeated_labels(text, marks))
     spans = [(0, 0), *(piece.offsets for piece in pieces if piece.offsets), (len(text), len(text))]
     sentences = []
     for piece, before, span, after in zip(pieces, spans, spans[1:], spans[2:], strict=False):
@@ -81,8 +105,21 @@ def assemble(name: str, reading: Reading) -> Transcript:
                 story_mark=piece.story_mark,
             )
         )
-    warnings = (*reading.warnings, *_steps_back(cues))
-    return Transcript(name, tuple(sentences), titles_in_order(sentences, reading.titles), warnings)
+    warnings = (*reading.warnings, *(() if reading.has_crosstalk else _steps_back(cues)))
+    titles = titles_in_order(sentences, reading.titles)
+    language = language_code(reading.language)
+    return Transcript(name, tuple(sentences), titles, warnings, language=language)
+
+
+def end_at_next_start(cues: Sequence[Cue]) -> list[Cue]:
+    """For captions that stay on screen while the next line is spoken."""
+    spoken = [cue for cue in cues if cue.text.strip()]
+    return [
+        cue._replace(end=following.start)
+        if (cue.start or 0) < (following.start or 0) < (cue.end or 0)
+        else cue
+        for cue, following in pairwise([*spoken, Cue("")])
+    ]
 
 
 def titles_in_order(
@@ -175,7 +212,7 @@ def _without_repeated_labels(text: str, marks: Iterable[Mark]) -> tuple[str, lis
     parts: list[str] = []
     position = 0
     for mark in marks:
-        if kept and mark.speaker and mark.speaker == kept[-1].speaker:
+        if kept and mark.speaker and mark.speaker == kept[-1].speaker and not mark.stray:
             parts += text[position : mark.start], " " * (mark.end - mark.start)
             position = mark.end
         else:
@@ -187,14 +224,19 @@ def _separator(before: Cue, cue: Cue) -> str:
     pause = 0.0 if before.end is None or cue.start is None else cue.start - before.end
     if cue.speaker != before.speaker or pause >= PAUSE_SECONDS or before.text.endswith("\n\n"):
         return "\n\n"
+    if cue.inline and _UNSPACED.match(cue.text.lstrip()) and _UNSPACED.match(before.text[-1]):
+        return ""
     return " " if cue.inline and pause < BREATH_SECONDS else "\n"
 
 
-def _place(words: Iterable[Word], text: str) -> Iterable[tuple[int, int, Word]]:
+def _place(words: Sequence[Word], text: str) -> Iterable[tuple[int, int, Word]]:
     """Where each word stands in its cue's text. A token that is not there is passed over."""
     position = 0
+    # Azure lists the words in lower case. A few letters change their length with their case.
+    folds = bool(words) and len(text.lower()) == len(text)
+    text = text.lower() if folds else text
     for word in words:
-        spelling = word.text.strip()
+        spelling = word.text.strip().lower() if folds else word.text.strip()
         first = text.find(spelling, position, position + len(spelling) + 40)
         if spelling and first >= 0:
             position = first + len(spelling)

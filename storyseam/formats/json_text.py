@@ -29,3 +29,8 @@ def documents(text: str) -> Iterator[tuple[int, Any]]:
         except ValueError as error:
             raise InputError(f"its JSON is broken: {error}. Is the file complete?") from None
         yield line, document
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    """The objects in what should be a list of them."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []

@@ -28,6 +28,8 @@ def load(path: str) -> bytes:
     """The file's bytes. ``-`` is standard input."""
     try:
         if path == "-":
+            if sys.stdin is None or sys.stdin.closed:
+                raise InputError("it is closed. Pipe a transcript in, or name a file.")
             return sys.stdin.buffer.read(MAX_BYTES + 1)
         _check_size(Path(path).stat().st_size)
         with Path(path).open("rb") as file:
@@ -38,8 +40,8 @@ def load(path: str) -> bytes:
         raise InputError(f"{error.strerror}. Check the path.") from None
 
 
-def decode(data: bytes) -> str:
-    """The text, with line feeds for line ends. Gzipped data is unpacked first."""
+def unpack(data: bytes) -> bytes:
+    """The bytes inside gzipped data. Other data stays as it is."""
     _check_size(len(data))
     if data.startswith(b"\x1f\x8b"):
         try:
@@ -47,9 +49,17 @@ def decode(data: bytes) -> str:
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"its gzip data is broken: {error}. Copy it again.") from None
         _check_size(len(data))
+    return data
+
+
+def decode(data: bytes) -> str:
+    """The text, with line feeds for line ends. Gzipped data is unpacked first."""
+    data = unpack(data)
     if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         raise InputError("the file is empty.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # Latin-1 takes the five bytes that Windows-1252 lacks.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    text = decoded.unicode_markup or ""
     if not text.strip():
         raise InputError("the file is empty.")
     if "\0" in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > 4 + min(len(text), _SAMPLE) / 50:
@@ -57,6 +67,15 @@ def decode(data: bytes) -> str:
             "this is a binary file, or UTF-16 with no byte-order mark. Transcribe audio and video "
             "first, and save a document as UTF-8 text."
         )
+    if not str(decoded.original_encoding).startswith("utf"):
+        # It may be UTF-8 but for a stray byte.
+        from ftfy import fix_encoding
+
+        text = fix_encoding(text)
+    return with_line_feeds(text)
+
+
+def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

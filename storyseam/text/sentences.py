@@ -7,7 +7,9 @@ place only: whether a dash or an ellipsis is a hesitation or the end of a senten
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from storyseam.errors import InputError
 from storyseam.text.speaker_marks import Mark, find_chevrons, find_labels
 from storyseam.transcript import Sentence
 
@@ -16,13 +18,18 @@ UNIT_WORDS = 10
 #: A longer stretch has no sentence punctuation, and nor has a text whose average is longer.
 MAX_SENTENCE_WORDS = 80
 _SHORTEST, _LONGEST = UNIT_WORDS - 4, UNIT_WORDS + 4
+#: Past this many, a text may have one sentence to so many bytes. Talk has one to 40 or more.
+_FREE_SENTENCES, _DENSEST_BYTES = 5000, 12
+#: The sentences of a denser text are joined to at least this length.
+_UNIT_CHARACTERS = 50
 
+_SIGNS = ".?!…。？！\n—–-"
 _CANDIDATE = re.compile(
-    r"""[.?!…。？！\n—–-]
+    rf"""[{_SIGNS}]
     (?:
         (?<=\n) (?P<paragraph>[^\S\n]*\n | (?=-[ ]?[^\W\d]))   # or a subtitle's dialogue dash
       | (?<=[。？！]) [」』”]?
-      | (?<!\n) [\"'”’)\]*]{0,3} (?=\s)
+      | (?<!\n) [\"'”’)\]*]{{0,3}} (?=\s)
     )""",
     re.VERBOSE,
 )
@@ -67,7 +74,9 @@ def split_text(text: str) -> tuple[Sentence, ...]:
 
     ``>>``, ``>>>`` and ``Name:`` lie between sentences and describe the next.
     """
-    return split_at_marks(text, sorted(find_chevrons(text) + find_labels(text)))
+    return split_at_marks(
+        text, sorted(find_chevrons(text) + find_labels(text), key=lambda mark: mark.start)
+    )
 
 
 def split_at_marks(text: str, marks: Sequence[Mark]) -> tuple[Sentence, ...]:
@@ -75,10 +84,11 @@ def split_at_marks(text: str, marks: Sequence[Mark]) -> tuple[Sentence, ...]:
     is_punctuated = len(_FULL_STOP.findall(text)) * MAX_SENTENCE_WORDS > text.count(" ")
     longest = MAX_SENTENCE_WORDS if is_punctuated else _LONGEST
     fresh_start = _FRESH_START_IN_ONE_CASE if text.isupper() or text.islower() else _FRESH_START
+    shortest = _shortest_sentence(text, len(marks))
     sentences = []
     position, speaker, stray, chevrons = 0, None, False, 0
     for mark in [*marks, Mark(len(text), len(text))]:
-        for start, end in _spans(text, position, mark.start, longest, fresh_start):
+        for start, end in _spans(text, position, mark.start, shortest, longest, fresh_start):
             sentences.append(
                 Sentence(
                     text[start:end],
@@ -90,17 +100,42 @@ def split_at_marks(text: str, marks: Sequence[Mark]) -> tuple[Sentence, ...]:
             )
             speaker, stray, chevrons = None if stray else speaker, False, 0
         position, speaker, stray = max(position, mark.end), mark.speaker, mark.stray
-        if speaker is None:
-            chevrons = max(chevrons, mark.end - mark.start)
+        chevrons = max(chevrons, mark.chevrons)
     return tuple(sentences)
 
 
+def _shortest_sentence(text: str, marks: int) -> int:
+    """In characters. A model's work grows with the sentences, so their number must be bounded."""
+    if len(text) < _FREE_SENTENCES:
+        return 0
+    size = len(text) if text.isascii() else len(text.encode(errors="replace"))
+    most = _FREE_SENTENCES + size // _DENSEST_BYTES
+    if marks > most:
+        raise InputError(
+            f"it has {marks:,} changes of speaker, and the limit for its {size:,} bytes of text "
+            f"is {most:,}. If they are not changes, remove their labels or marks."
+        )
+    is_dense = sum(map(text.count, _SIGNS)) > most
+    is_dense = is_dense and any(islice(_CANDIDATE.finditer(text), most, None))
+    return _UNIT_CHARACTERS if is_dense else 0
+
+
+def _cuts(
+    text: str, start: int, end: int, shortest: int, fresh_start: re.Pattern[str]
+) -> Iterator[int]:
+    position = start + shortest
+    while position < end and (candidate := _CANDIDATE.search(text, position, end)):
+        position = candidate.end()
+        if _ends(text, candidate, fresh_start):
+            yield position
+            position += shortest
+    yield end
+
+
 def _spans(
-    text: str, start: int, end: int, longest: int, fresh_start: re.Pattern[str]
+    text: str, start: int, end: int, shortest: int, longest: int, fresh_start: re.Pattern[str]
 ) -> Iterator[tuple[int, int]]:
-    candidates = _CANDIDATE.finditer(text, start, end)
-    cuts = [match.end() for match in candidates if _ends(text, match, fresh_start)]
-    for cut in [*cuts, end]:
+    for cut in _cuts(text, start, end, shortest, fresh_start):
         piece = text[start:cut]
         if len(piece) > 2 * longest and len(piece.split(maxsplit=longest)) > longest:
             yield from _units(text, start, cut)

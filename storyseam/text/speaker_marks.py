@@ -1,5 +1,5 @@
 # ruff: noqa: RUF001
-"""Find what a transcriber wrote to say who speaks: ``Name:`` labels, ``>>`` and ``>>>``."""
+"""Find what a transcriber wrote to say who speaks: labels such as ``Name:``, ``>>`` and ``>>>``."""
 
 import re
 import unicodedata
@@ -12,6 +12,8 @@ from storyseam.transcript import Transcript
 LONGEST_MEAN_TURN_WORDS = 250
 
 _CHEVRONS = re.compile(r">(?<![^\s.?!,\"\])-]>)>+")
+#: As whisper.cpp marks a change.
+_TURN = "[SPEAKER_TURN]"
 _LABEL = re.compile(
     r"""(?:^|(?<=>>))[ \t]{0,40}
     (?P<bold>\*\*)?
@@ -21,6 +23,22 @@ _LABEL = re.compile(
     (?:,[ ][^a-z:\n(]{2,80}(?:\([^()\n]{1,40}\))?)?            # , CNN ANCHOR
     (?(bold)(?:\*\*:|:\*\*)|[ ]?:)(?=\s|[A-Z][a-z])""",
     re.MULTILINE | re.VERBOSE,
+)
+_BRACKETED = re.compile(
+    r"""(?:^|(?<=>>))[ \t]{0,40} (?P<dash>-[ ]?)?
+    (?P<bracket>[\[(]) (?P<name>[^\W\d_][\w.'’-]{0,30}(?:[ ](?:\#?\w[\w.'’-]{0,30}|\?)){0,4}) [\])]
+    (?P<colon>:)? (?=\s{0,40}+[^\s-])                           # speech follows""",
+    re.MULTILINE | re.VERBOSE,
+)
+_DIALOGUE_DASH = re.compile(r"^[ \t]{0,40}-(?=[ ]?[^\s\d-])", re.MULTILINE)
+_UNKNOWN_VOICE = "speaker ?"
+_SOUNDS = frozenset(
+    re.findall(
+        r"\S+",
+        """music applause laughter laughs laughing chuckles sighs gasps coughs groans screams cheers
+        cheering clapping singing sings crying whispers whispering shouting silence noise static
+        inaudible unintelligible indistinct crosstalk foreign rings ringing beeps playing""",
+    )
 )
 _ROLE = re.compile(
     r"(?i)(?:man|woman|narrator|announcer|reporter|host|interviewer|speaker)[ _]?\d*"
@@ -43,13 +61,15 @@ _NOT_IN_NAMES = frozenset(
 
 
 class Mark(NamedTuple):
-    """``text[start:end]`` is not speech. It names a speaker, or is a run of chevrons."""
+    """``text[start:end]`` is not speech. It names a speaker, or marks a change."""
 
     start: int
     end: int
     speaker: str | None = None
     #: Other changes of speaker go unmarked, so the name holds for the next sentence alone.
     stray: bool = False
+    #: 2 for a new speaker who is not named, and 3 or more for a new story too.
+    chevrons: int = 0
 
 
 class Spellings:
@@ -79,10 +99,52 @@ class FullNames:
 
 
 def find_chevrons(text: str) -> list[Mark]:
-    return [Mark(*match.span()) for match in _CHEVRONS.finditer(text)]
+    marks = [Mark(*match.span(), chevrons=len(match[0])) for match in _CHEVRONS.finditer(text)]
+    return marks + [Mark(*turn.span(), chevrons=2) for turn in re.finditer(re.escape(_TURN), text)]
 
 
 def find_labels(text: str) -> list[Mark]:
+    """The speakers' labels, in order."""
+    labels = sorted(_labels_with_colons(text) + _labels_in_brackets(text), key=lambda m: m.start)
+    opens_dialogue = len(labels) > 1 and labels[0].start < len(text) / 10
+    if labels and not opens_dialogue and _are_sparse(len(labels), len(text.split())):
+        return [label._replace(stray=True) for label in labels]
+    return labels
+
+
+def _labels_in_brackets(text: str) -> list[Mark]:
+    """``- [Name]``, ``[Name]:`` and ``(speaker 0)``. Most words in brackets are sounds."""
+    if "[" not in text and "(speaker " not in text:
+        return []
+    found = list(_BRACKETED.finditer(text))
+    names = {match["name"] for match in found if _is_bracketed_name(match)}
+    has_dashes = any(match["dash"] and match["name"] in names for match in found)
+    spellings = Spellings()
+    labels: list[Mark] = []
+    for match in found:
+        if match["name"] == _UNKNOWN_VOICE and names:
+            labels.append(Mark(*match.span(), labels[-1].speaker if labels else None))
+        elif match["name"] in names:
+            labels.append(Mark(*match.span(), spellings.resolve(match["name"])))
+    if has_dashes:
+        # There a dash alone is another speaker, who must not get the last name.
+        starts = {label.start for label in labels}
+        dashes = (dash for dash in _DIALOGUE_DASH.finditer(text) if dash.start() not in starts)
+        labels += (Mark(*dash.span(), chevrons=2) for dash in dashes)
+    return labels
+
+
+def _is_bracketed_name(match: re.Match[str]) -> bool:
+    name = match["name"]
+    if _ROLE.fullmatch(name):
+        return True
+    words = name.lower().split()
+    is_sound = not _SOUNDS.isdisjoint(words) or (name.isupper() and name.endswith(("S", "ING")))
+    is_name = _is_capitalised(name) and _NOT_IN_NAMES.isdisjoint(words) and not is_sound
+    return is_name and match["bracket"] == "[" and bool(match["dash"] or match["colon"])
+
+
+def _labels_with_colons(text: str) -> list[Mark]:
     """The ``Name:`` labels. One colon proves little, so the whole text is the evidence."""
     if ":" not in text:
         return []
@@ -112,9 +174,6 @@ def find_labels(text: str) -> list[Mark]:
     for match in filter(is_label, found):
         name = spellings.resolve(match["name"] + (match["surname_first"] or ""))
         labels.append(Mark(*match.span(), full_names.resolve(name)))
-    opens_dialogue = len(labels) > 1 and labels[0].start < len(text) / 10
-    if labels and not opens_dialogue and _are_sparse(len(labels), len(text.split())):
-        return [label._replace(stray=True) for label in labels]
     return labels
 
 

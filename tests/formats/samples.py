@@ -13,8 +13,8 @@ CUES = [
 ]
 
 
-def read(text, name="show.txt", input_format=None):
-    (transcript,) = formats.parse(text.encode(), name, input_format)
+def read(text, name="show.txt", **options):
+    (transcript,) = formats.parse(text.encode(), name, formats.ReadOptions(**options))
     return transcript
 
 

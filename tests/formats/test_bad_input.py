@@ -57,7 +57,7 @@ def test_standard_input(monkeypatch):
 
 def test_an_unknown_input_format_lists_the_choices():
     with pytest.raises(InputError, match="Choose from text, corpus, vtt"):
-        formats.parse(b"Hi.", "a", "docx")
+        formats.ReadOptions("odt")
 
 
 def test_the_size_limit_holds_before_and_after_unpacking(tmp_path, monkeypatch):
@@ -78,7 +78,9 @@ def test_a_damaged_file_or_a_wrong_format_is_read_or_refused(name):
         damaged = content[:at] + filler + content[at + generator.choice([0, 1, 5, 40, 999]) :]
         forced = generator.choice([None, generator.choice(formats.INPUT_FORMATS)])
         try:
-            transcripts = formats.parse(damaged.encode(), name, forced)
+            transcripts = formats.parse(
+                damaged.encode(), name, formats.ReadOptions(input_format=forced)
+            )
         except InputError as error:
             assert str(error).startswith(f"{name}: ")
         else:

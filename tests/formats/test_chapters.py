@@ -9,7 +9,6 @@ from tests.formats.samples import read, vtt
 SHOW = vtt([(0, 9, "Hello."), (10, 19, "Rain fell."), (20, 29, "It stopped."), (30, 39, "We won.")])
 PODCAST = [
     {"startTime": 11, "title": "Rain; hail"},
-    {"startTime": 20, "toc": False},
     {"startTime": 28, "title": "Sport"},
 ]
 CHAPTERS = {
@@ -18,7 +17,8 @@ CHAPTERS = {
     "show.chapters.txt": "This week:\n0:11 Rain; hail\n0:28 - Sport\n\nSubscribe!",
     "show.ffmetadata": ";FFMETADATA1\ntitle=Show\n"
     "[CHAPTER]\nTIMEBASE=1/1000\nSTART=11000\nEND=28000\n"
-    "title=Rain\\; hail\n[CHAPTER]\nSTART=28000000000\nEND=39000000000\ntitle=Sport\n",
+    "title=Rain\\; hail\n[CHAPTER]\nSTART=28000000000\nEND=39000000000\ntitle=Sport\n"
+    "[STREAM]\ntitle=Audio\n",
 }
 
 
@@ -30,6 +30,19 @@ def test_chapters_beside_a_transcript_are_its_labels(name, tmp_path):
     assert transcript.story_starts() == [1, 3]
     assert transcript.titles == (None, "Rain; hail", "Sport")
     assert formats.read_all(tmp_path / "show.vtt")[0].story_starts() == []
+
+
+def test_a_hidden_chapter_is_a_break():
+    chapters = json.dumps({"chapters": [*PODCAST, {"startTime": 20, "toc": False}]})
+    transcript = formats.apply_chapters(read(SHOW), chapters.encode(), "c.json")
+    assert transcript.story_starts() == [1, 2, 3]
+    assert transcript.kinds == ("opening", "story", "break", "story")
+    assert transcript.titles == (None, "Rain; hail", None, "Sport")
+
+
+def test_a_streams_title_is_no_chapters():
+    chapters = b";FFMETADATA1\n[CHAPTER]\nSTART=0\nEND=9\n[STREAM]\ntitle=Audio\n"
+    assert formats.apply_chapters(read(SHOW), chapters, "c.ffmetadata").titles == (None,)
 
 
 def test_names():

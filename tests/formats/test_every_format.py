@@ -4,11 +4,13 @@ import gzip
 import pytest
 
 from storyseam import formats
+from tests.formats.makers import MAKERS
 from tests.formats.samples import NAMED, SAMPLES, SENTENCES, TIMED, read, speakers, texts
 
 
 def test_every_format_has_a_sample():
-    assert {input_format for input_format, _ in SAMPLES.values()} == set(formats.INPUT_FORMATS)
+    sampled = {input_format for input_format, _ in SAMPLES.values()}
+    assert sampled | {each.input_format for each in MAKERS.values()} == set(formats.INPUT_FORMATS)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -17,7 +19,7 @@ def test_the_content_decides_the_format(name):
     transcript = read(content, "misnamed.doc")
     assert texts(transcript) == SENTENCES
     assert transcript.warnings == ()
-    assert transcript == read(content, "misnamed.doc", input_format)
+    assert transcript == read(content, "misnamed.doc", input_format=input_format)
 
 
 @pytest.mark.parametrize("name", TIMED)

@@ -115,7 +115,7 @@ def test_timed_lines():
         assert words(read(path)) == spoken.split()
 
 
-def test_podcast_chapters_leave_out_the_hidden_one():
+def test_podcast_chapters_hide_one():
     data = (SHARED / "formats/captions/podcast-chapters.json").read_bytes()
     labelled = formats.apply_chapters(read("captions/documentary.dfxp.xml"), data, "chapters")
-    assert len(labelled.titles) == 10
+    assert (len(labelled.titles), labelled.kinds.count("break")) == (11, 1)

@@ -6,11 +6,12 @@ import click
 
 from storyseam.cli.options import (
     DEFAULT_MODEL,
-    input_format_option,
     model_option,
+    read_options,
     segment_options,
 )
 from storyseam.errors import InputError
+from storyseam.formats import ReadOptions
 from storyseam.options import Options
 from storyseam.writers.plain import printable
 
@@ -27,14 +28,14 @@ from storyseam.writers.plain import printable
     show_default=True,
     help="How to store the results.",
 )
-@input_format_option
+@read_options
 @segment_options
 def command(
     arguments: tuple[str, ...],
     output: str,
     model: str | None,
     format_name: str,
-    input_format: str | None,
+    reading: ReadOptions,
     options: Options,
 ) -> None:
     """Segment a whole archive, on Apache Beam.
@@ -59,7 +60,7 @@ def command(
     from storyseam.batch.run import run_batch
 
     flags = arguments[len(patterns) :]
-    summary = run_batch(patterns, output, model, format_name, input_format, asdict(options), flags)
+    summary = run_batch(patterns, output, model, format_name, reading, asdict(options), flags)
     rejects = f"{output.rstrip('/')}/rejects.jsonl"
     if not summary.results:
         raise InputError(f"No input could be segmented. The reasons are in {rejects}.")

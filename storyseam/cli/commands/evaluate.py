@@ -10,11 +10,12 @@ import click
 from tqdm import tqdm
 
 from storyseam import formats
-from storyseam.cli.options import ModelSource, input_format_option, limit_options, model_options
+from storyseam.cli.options import ModelSource, limit_options, model_options, read_options
 from storyseam.decoding.cut import TOLERANCE_WORDS
 from storyseam.errors import InputError
 from storyseam.evaluation.conditions import CONDITIONS, GIVEN
 from storyseam.evaluation.tallies import evaluate, labelled_tasks
+from storyseam.formats import ReadOptions
 from storyseam.options import Limits
 from storyseam.scorer import TASKS, Task
 from storyseam.transcript import Transcript
@@ -66,7 +67,7 @@ _LABELS: dict[Task, str] = {
     default="table",
     show_default=True,
 )
-@input_format_option
+@read_options
 @model_options
 @limit_options
 def command(
@@ -74,7 +75,7 @@ def command(
     task: Task | None,
     condition: str,
     output_format: str,
-    input_format: str | None,
+    reading: ReadOptions,
     source: ModelSource,
     limits: Limits,
 ) -> None:
@@ -86,7 +87,7 @@ def command(
     """
     tasks = (task,) if task else TASKS
     with source.open() as segmenter:
-        transcripts = _read(corpora, input_format, tasks)
+        transcripts = _read(corpora, reading, tasks)
         scores = evaluate(segmenter, transcripts, condition, tasks, **asdict(limits))
     if not scores:
         raise InputError(f"{', '.join(corpora)}: no words to score. Check the sentences' text.")
@@ -99,11 +100,11 @@ def command(
 
 
 def _read(
-    paths: tuple[str, ...], input_format: str | None, tasks: tuple[Task, ...]
+    paths: tuple[str, ...], reading: ReadOptions, tasks: tuple[Task, ...]
 ) -> Iterator[Transcript]:
     """One file at a time. A file with no labels is refused, or it would silently not count."""
     for path in paths:
-        transcripts = formats.read_labelled(path, input_format)
+        transcripts = formats.read_labelled(path, reading)
         if not any(labelled_tasks(transcript, tasks) for transcript in transcripts):
             wanted = ", or ".join(_LABELS[task] for task in tasks)
             raise InputError(f"{path}: no labels to score against. Give each sentence {wanted}.")

@@ -16,12 +16,13 @@ from storyseam import formats
 from storyseam.cli import Failure
 from storyseam.cli.options import (
     ModelSource,
-    input_format_option,
     model_options,
+    read_options,
     segment_options,
 )
 from storyseam.cli.output import Inputs, is_folder, writing
 from storyseam.errors import InputError
+from storyseam.formats import ReadOptions
 from storyseam.options import Options
 from storyseam.transcript import Transcript
 from storyseam.writers import FORMATS, configured, format_of
@@ -53,7 +54,7 @@ from storyseam.writers.plain import printable
     is_flag=True,
     help="Leave openings, breaks and closings out of tables; in chapters, join them to a story.",
 )
-@input_format_option
+@read_options
 @segment_options
 @model_options
 def command(
@@ -62,7 +63,7 @@ def command(
     format_name: str | None,
     media: str | None,
     only_stories: bool,
-    input_format: str | None,
+    reading: ReadOptions,
     options: Options,
     source: ModelSource,
 ) -> None:
@@ -90,7 +91,7 @@ def command(
         raise InputError(f"There are {len(files)} files, but {only_one}")
 
     def read(file: str) -> list[Transcript]:
-        transcripts = formats.read_all(file, input_format)
+        transcripts = formats.read_all(file, reading)
         if only_one and len(transcripts) > 1:
             raise InputError(f"{file} has {len(transcripts)} transcripts, but {only_one}")
         return transcripts

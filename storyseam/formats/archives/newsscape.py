@@ -18,7 +18,7 @@ def is_newsscape(text: str) -> bool:
 
 
 def read(text: str) -> Reading:
-    reading = Reading()
+    reading = Reading(source="")  # Most rows are annotations.
     top = _TOP.match(text)
     origin = _moment(top[1]) if top else None
     story = 0

@@ -4,7 +4,7 @@ import html
 import re
 
 from storyseam.formats.cues import Cue, Reading
-from storyseam.formats.times import seconds
+from storyseam.formats.times import after, seconds
 
 _OPENING = re.compile(r"\s*+<DOC(?:SET)?[\s>]")
 _TOKEN = re.compile(r"<W\b([^<>]*+)>([^<]*+)")
@@ -49,8 +49,7 @@ def boundaries(text: str) -> list[tuple[float, str | None]]:
 def _token(tag: str, word: str) -> Cue:
     attributes = dict(_ATTRIBUTE.findall(tag))
     start, duration = seconds(attributes.get("Bsec")), seconds(attributes.get("Dur"))
-    end = None if start is None or duration is None else round(start + duration, 6)
-    return Cue(word.strip(), start, end, inline=True)
+    return Cue(word.strip(), start, after(start, duration), inline=True)
 
 
 def _element(document: str, name: str) -> str:

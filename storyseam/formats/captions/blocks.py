@@ -1,30 +1,19 @@
-"""WebVTT and SRT, as tools really write them: unpadded times, lost blank lines, rolling lines."""
+"""Find the cues of WebVTT and SRT, as tools really write them: unpadded times, lost blank lines."""
 
-import html
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from storyseam.formats.cues import Cue, Reading, Word
-from storyseam.formats.rolling import count_repeats
-from storyseam.formats.times import CLOCK, seconds
+from storyseam.formats.cues import Word
+from storyseam.formats.times import seconds
 
 _TIME = r"(\d[\d:.,]{0,24})"
 _TIMING = re.compile(rf"\s*+{_TIME}\s*+(?:-{{1,3}} ?>|[–—]>|→)\s*+{_TIME}(?:\s.*)?")  # noqa: RUF001
 _BROKEN_TIMING = re.compile(
     r"\s*+(?:\d+:\d\d:\d\d[.,]\d{3}\b|[^\s<]{0,24}\d[:.,][^\s<]{1,24}\s*+-->)"
 )
-_NOT_A_CUE = re.compile(r"(?<=\n\n)\ufeff?(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*(?:\n(?!.*-->).+)*+")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]++([^<>\n]*+)>")
-_INLINE_TIME = re.compile(rf"<({CLOCK})>")
-# Known tags only: ``<inaudible>`` and ``a < b`` are text.
-_MARKUP = re.compile(
-    r"(?i)<rt>[^<]*+</rt>|</?(?:[bciusv]|font|lang|ruby|rt|span|em|strong)(?:[\s.][^<>\n]*+)?>"
-    r"|\{\\[^{}\n]*+\}"
-)
-_LINE_BREAK = re.compile(r"(?i:<br ?/?>)|\\N")
-_ENTITY = re.compile(r"&#?\w{1,32};")
+NOT_A_CUE = re.compile(r"(?<=\n\n)\ufeff?(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*(?:\n(?!.*-->).+)*+")
 
 
 class Block(NamedTuple):
@@ -33,6 +22,8 @@ class Block(NamedTuple):
     start: float | None
     end: float | None
     lines: list[str]
+    #: Times of words that are known from elsewhere than the markup.
+    words: Sequence[Word] = ()
 
 
 def is_vtt(text: str) -> bool:
@@ -44,18 +35,9 @@ def is_srt(text: str) -> bool:
     return any(_TIMING.fullmatch(line) and not _has_words(line) for line in opening)
 
 
-def read(text: str) -> Reading:
-    found, warnings = blocks(text)
-    shown = [[plain(line) for line in block.lines] for block in found]
-    durations = [(block.end or 0) - (block.start or 0) for block in found]
-    repeats = count_repeats(shown, durations, is_known=bool(_INLINE_TIME.search(text)))
-    cues = [cue for block, count in zip(found, repeats, strict=True) for cue in _cues(block, count)]
-    return Reading(cues, warnings=warnings)
-
-
-def blocks(text: str) -> tuple[list[Block], list[str]]:
+def find_blocks(text: str, first_line: int = 1) -> tuple[list[Block], list[str]]:
     """The cues, and a warning for each that is damaged. Damaged cues keep their words."""
-    lines = _NOT_A_CUE.sub(lambda block: "\n" * block[0].count("\n"), text).split("\n")
+    lines = NOT_A_CUE.sub(lambda block: "\n" * block[0].count("\n"), text).split("\n")
     timings = [index for index in range(len(lines)) if _is_timing(lines, index)]
     first = timings[0] if timings else len(lines)
     found, warnings = [], []
@@ -69,7 +51,7 @@ def blocks(text: str) -> tuple[list[Block], list[str]]:
         if start is None or end is None:
             start = end = None
             warnings.append(
-                f"line {index + 1}: cannot read the times {lines[index][:60]!r}; "
+                f"line {index + first_line}: cannot read the times {lines[index][:60]!r}; "
                 "the cue's words are kept"
             )
         body = lines[index + 1 : following]
@@ -80,17 +62,11 @@ def blocks(text: str) -> tuple[list[Block], list[str]]:
         for stray in strays:
             if "".join(stray).strip():
                 warnings.append(
-                    f"after line {index + 1}: {stray[-1][:60]!r} has no times; its words are kept"
+                    f"after line {index + first_line}: {stray[-1][:60]!r} has no times; "
+                    "its words are kept"
                 )
                 found.append(Block(None, None, stray[_is_number(stray[0]) :]))
     return found, warnings
-
-
-def plain(line: str) -> str:
-    """A cue's text without its markup."""
-    if "<" in line or "\\" in line:
-        line = _MARKUP.sub("", _LINE_BREAK.sub("\n", _INLINE_TIME.sub("", line)))
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), line).strip()
 
 
 def _has_words(timing: str) -> bool:
@@ -137,21 +113,3 @@ def _paragraphs(body: list[str]) -> list[list[str]]:
         elif paragraphs[-1]:
             paragraphs.append([])
     return paragraphs
-
-
-def _cues(block: Block, repeated_lines: int) -> Iterator[Cue]:
-    """One cue for each voice in the block's new lines."""
-    earlier_voices = _VOICE.findall("\n".join(block.lines[:repeated_lines]))
-    parts = _VOICE.split("\n".join(block.lines[repeated_lines:]))
-    voices = [earlier_voices[-1] if earlier_voices else "", *parts[1::2]]
-    for voice, speech in zip(voices, parts[::2], strict=True):
-        text = "\n".join(filter(None, map(plain, speech.split("\n"))))
-        yield Cue(text, block.start, block.end, plain(voice) or None, words=_words(speech))
-
-
-def _words(speech: str) -> list[Word]:
-    parts = _INLINE_TIME.split(speech)
-    times = [None, *map(seconds, parts[1::2]), None]
-    return [
-        Word(plain(part), *span) for part, span in zip(parts[::2], pairwise(times), strict=True)
-    ]

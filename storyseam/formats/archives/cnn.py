@@ -52,7 +52,7 @@ def read(text: str) -> Reading:
                 before_clip = speaker
             else:
                 speaker = before_clip or speaker
-    return Reading(cues)
+    return Reading(cues, source=body)
 
 
 def _body(page: str) -> str:

@@ -1,0 +1,1 @@
+"""The layouts of research archives of broadcast news."""

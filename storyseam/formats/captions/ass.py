@@ -1,0 +1,49 @@
+"""ASS and SSA subtitles, through pysubs2."""
+
+import re
+import warnings
+
+from storyseam.errors import InputError
+from storyseam.formats.cues import Cue, Reading
+from storyseam.formats.repeats import without_rolled_lines
+
+# pysubs2's own ``plaintext`` and ``is_drawing`` take time quadratic in a line's braces.
+_OVERRIDES = re.compile(r"(\{[^{}]*+\})")
+_DRAWING_MODE = re.compile(r"\\p(\d)")
+
+
+def is_ass(text: str) -> bool:
+    return text.lstrip()[:13].lower() == "[script info]"
+
+
+def read(text: str) -> Reading:
+    from pysubs2 import SSAFile
+
+    # Styles say nothing about speech, and a damaged one would cost the whole file.
+    events = "\n".join(re.findall(r"(?m)^[ \t]*+Dialogue:.*", text))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            parsed = SSAFile.from_string(events, format_="ssa" if "Marked=" in events else "ass")
+    except ValueError as error:
+        raise InputError(f"a Dialogue line is broken: {error!s:.100}. Correct it.") from None
+    cues = (
+        Cue(
+            _speech(line.text),
+            max(line.start, 0) / 1000,
+            max(line.end, 0) / 1000,
+            line.name or None,
+        )
+        for line in sorted(parsed, key=lambda line: line.start)
+    )
+    # A line is drawn again on each of its layers.
+    return Reading(without_rolled_lines(list(dict.fromkeys(cues))), source=events)
+
+
+def _speech(text: str) -> str:
+    pieces = _OVERRIDES.split(text)
+    kept, is_drawing = [pieces[0]], False
+    for overrides, piece in zip(pieces[1::2], pieces[2::2], strict=True):
+        if modes := _DRAWING_MODE.findall(overrides):
+            is_drawing = modes[-1] != "0"
+        kept.append("" if is_drawing else piece)
+    return re.sub(r"\\[Nn]", "\n", "".join(kept)).replace(r"\h", " ").strip()

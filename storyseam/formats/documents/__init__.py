@@ -1,0 +1,1 @@
+"""Transcripts made to be read by people, with names and times written in the text."""

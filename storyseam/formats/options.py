@@ -1,0 +1,34 @@
+"""What a file does not state about itself. Each field is also a flag of the commands."""
+
+from dataclasses import dataclass
+
+from storyseam.errors import InputError
+from storyseam.formats.registry import INPUT_FORMATS
+from storyseam.formats.times import UNITS
+from storyseam.options import option
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    input_format: str | None = option(
+        None,
+        f"How to read the files (default: by their content): {', '.join(INPUT_FORMATS)}.",
+        "FORMAT",
+        INPUT_FORMATS,
+    )
+    time_unit: str | None = option(
+        None, "The unit of times that are bare numbers. A tick is 100 ns.", choices=tuple(UNITS)
+    )
+    frame_rate: float | None = option(
+        None, "Frames a second, for time codes such as 00:01:02:15.", "FPS"
+    )
+
+    def __post_init__(self) -> None:
+        for what, value, choices in (
+            ("input format", self.input_format, INPUT_FORMATS),
+            ("unit of time", self.time_unit, tuple(UNITS)),
+        ):
+            if value not in (None, *choices):
+                raise InputError(f"{value!r} is no {what}. Choose from {', '.join(choices)}.")
+        if self.frame_rate is not None and not 1 <= self.frame_rate <= 1000:
+            raise InputError(f"frame_rate is {self.frame_rate}, but must be from 1 to 1000.")

@@ -1,0 +1,200 @@
+"""Where each service's JSON keeps its words, times and speakers. ``paths`` explains the notation.
+
+To read another service, add its ``Layout``.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from storyseam.formats.recognizers import google
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The speech is a list of items, which are segments or single words."""
+
+    name: str
+    #: From the document to its items. The other paths start at an item, or at one of its words.
+    items: str
+    #: A path that leads somewhere in one of this service's items, and in no earlier layout's.
+    sign: str
+    text: str = "text"
+    start: str = "start"
+    end: str = "end"
+    duration: str = ""
+    #: Also looked up in the item that holds this one, as ``channel`` is.
+    speaker: str = "speaker"
+    channel: str = ""
+    #: The name of a voice that the service cannot place.
+    no_speaker: str | None = None
+    #: The words of a segment, for their times.
+    words: str = "words.*"
+    #: From the document, or else from an item.
+    language: str = "language | language_code"
+    #: Of a number whose key names none. None where files differ, so that ``--time-unit`` decides.
+    unit: str | None = "s"
+    #: Each item is a word or a punctuation mark.
+    is_words: bool = False
+    #: Items with no text are silences, and are no fault.
+    has_silences: bool = False
+    #: A segment may end inside a word.
+    cuts_words: bool = False
+    #: A speaker is named only where the speaker changes.
+    speaker_holds: bool = False
+    #: Picks or completes the items, for what no path can say.
+    revise: Callable[[list[Any]], list[Any]] | None = None
+
+
+_DEEPGRAM = Layout(
+    "deepgram",
+    items="results.utterances.*",
+    sign="transcript",
+    text="transcript | punctuated_word | word",
+    channel="channel",
+    language="results.channels.0.detected_language | language",
+)
+_GOOGLE = Layout(
+    "google",
+    items="""results.*.inline_result.transcript.results.* | results.*.transcript.results.*
+        | response.results.*.inline_result.transcript.results.*
+        | response.results.*.transcript.results.* | results.* | response.results.*""",
+    sign="alternatives.0.transcript | alternatives.0.words",
+    text="alternatives.0.transcript | word",
+    start="start_time | start_offset",
+    end="end_time | end_offset | result_end_time | result_end_offset",
+    speaker="speaker_label | speaker_tag",
+    channel="channel_tag",
+    words="alternatives.0.words.*",
+    language="results.0.language_code | response.results.0.language_code | language_code",
+    has_silences=True,
+    revise=google.spoken_once,
+)
+_AZURE = Layout(
+    "azure",
+    items="recognizedPhrases.* | phrases.* | $",
+    sign="recognitionStatus | nBest | displayText | offsetMilliseconds",
+    text="displayText | nBest.0.display | nBest.0.lexical | text | word",
+    start="offsetInTicks | offsetMilliseconds | offset",
+    end="",
+    duration="durationInTicks | durationMilliseconds | duration",
+    speaker="speaker | speakerId",
+    no_speaker="Unknown",
+    channel="channel",
+    words="nBest.0.displayWords.* | nBest.0.words.* | words.*",
+    language="locale | primaryLanguage.language",
+    unit="ticks",
+    has_silences=True,
+    # The SDK's guesses at an unfinished phrase have no status.
+    revise=lambda items: [item for item in items if "recognitionstatus" in item] or items,
+)
+_AWS = Layout(
+    "aws",
+    items="results.channel_labels.channels.*.items.* | results.items.*",
+    sign="alternatives",
+    text="alternatives.0.content",
+    start="start_time",
+    end="end_time",
+    speaker="speaker_label",
+    channel="channel_label",
+    language="results.language_code | language_code",
+    is_words=True,
+)
+#: Whisper's layout, under every name that other tools give its keys.
+SEGMENTS = Layout(
+    "whisper",
+    items="segments.*",
+    sign="text | transcript | content | sentence | utterance | caption | word",
+    text="text | transcript | content | sentence | utterance | caption | punctuated_word | word",
+    start="""start | start_time | start_ms | start_time_ms | start_seconds | start_sec | begin
+        | begin_time | start_timestamp.relative | start_timestamp | start_offset | offset
+        | offset_ms | timestamp.0 | timestamp | time | from | t0""",
+    end="""end | end_time | end_ms | end_time_ms | end_seconds | end_sec | stop | stop_time
+        | end_timestamp.relative | end_timestamp | end_offset | timestamp.1 | to | t1""",
+    duration="duration | duration_ms | dur",
+    speaker="""speaker.name | speaker.display_name | speaker_name | speaker | speaker_label
+        | speaker_id | participant.name | participant""",
+    unit=None,
+)
+
+#: The first whose items show its sign reads the document.
+LAYOUTS = (
+    Layout(
+        "whisper-cpp",
+        items="transcription.*",
+        sign="offsets | timestamps",
+        start="offsets.from | timestamps.from",
+        end="offsets.to | timestamps.to",
+        no_speaker="?",
+        words="tokens.*",
+        language="result.language",
+        unit="ms",
+        cuts_words=True,
+    ),
+    _AWS,
+    Layout(
+        "speechmatics",
+        items="results.*",
+        sign="alternatives.0.content",
+        text="alternatives.0.content",
+        start="start_time",
+        end="end_time",
+        speaker="alternatives.0.speaker",
+        no_speaker="UU",
+        channel="channel",
+        language="alternatives.0.language | metadata.transcription_config.language",
+        is_words=True,
+        has_silences=True,
+    ),
+    _DEEPGRAM,
+    replace(
+        _DEEPGRAM, items="results.channels.*.alternatives.0.words.*", sign="word", is_words=True
+    ),
+    replace(_DEEPGRAM, items="results.channels.*.alternatives.0"),
+    # The messages of a stream.
+    replace(_DEEPGRAM, items="channel.alternatives.0.words.*", sign="word", is_words=True),
+    _GOOGLE,
+    _AZURE,
+    Layout(
+        "rev",
+        items="monologues.*.elements.*",
+        sign="value",
+        text="value",
+        start="ts",
+        end="end_ts",
+        speaker="speaker_info.display_name | speaker_name | speaker",
+        is_words=True,
+    ),
+    Layout(
+        "podcast",
+        items="segments.* | $",
+        sign="body",
+        text="body",
+        start="startTime",
+        end="endTime",
+        speaker_holds=True,
+        unit=None,
+    ),
+    replace(SEGMENTS, name="huggingface", items="speakers.* | chunks.*", sign="timestamp"),
+    SEGMENTS,
+)
+
+#: These share their keys with other layouts, so the document itself must show whose it is.
+LAYOUTS_BY_DOCUMENT = {
+    "audio_duration | audio_url | acoustic_model": Layout(
+        "assemblyai",
+        items="utterances.* | sentences.* | paragraphs.* | words.*",
+        sign="confidence",
+        channel="channel",
+        unit="ms",
+    ),
+    "language_probability | transcripts.0.language_probability": Layout(
+        "elevenlabs",
+        items="words.* | transcripts.*.words.*",
+        sign="type",
+        speaker="speaker_id",
+        channel="channel_index",
+        language="language_code | transcripts.0.language_code",
+        is_words=True,
+    ),
+}
