@@ -15,6 +15,7 @@ from storyseam.components.data.beam import (
 )
 from storyseam.components.data.shuffling import Shuffled, fill_programmes, in_bucket
 from storyseam.scorer import Task
+from storyseam.words import count_words
 
 PSEUDO_CORPUS = "pseudo_programmes"
 
@@ -57,7 +58,7 @@ def _draw(record: Record, split: str, words: int) -> tuple[str, tuple[int, Recor
 
 
 def _words(record: Record) -> int:
-    return sum(len(sentence["text"].split()) for sentence in record["sentences"])
+    return sum(count_words(sentence["text"]) for sentence in record["sentences"])
 
 
 def _join(bucket: tuple[str, list[Record]], programme_words: int) -> Iterator[Record]:

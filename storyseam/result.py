@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from storyseam.transcript import Kind, Sentence
+from storyseam.words import join_sentences
 
 RESULT_FORMAT_VERSION = 1
 
@@ -54,7 +55,7 @@ class Result:
     def text(self, span: Span) -> str:
         """The words of a story or turn."""
         sentences = self.sentences[span.first_sentence : span.last_sentence + 1]
-        return " ".join(sentence.text for sentence in sentences)
+        return join_sentences(sentence.text for sentence in sentences)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as ``--format json`` prints it."""
