@@ -12,9 +12,9 @@ from storyseam.components.packaging import bundles
 from storyseam.components.packaging.releases import Releases
 from storyseam.errors import ModelError
 from storyseam.pipelines.config import Config, Tree, flattened, parse_config
+from storyseam.pipelines.experiment import Trainer, Trial, new_run_name, trials_of
 from storyseam.pipelines.graph import Trained
 from storyseam.pipelines.runner import working_in
-from storyseam.pipelines.trials import Trainer, Trial, new_run_name, trials_of
 
 REPORT_FORMAT_VERSION = 1
 _LOGGED_SCORES = ("f1", "precision", "recall", "accuracy", "pk", "window_diff", "calibration_error")

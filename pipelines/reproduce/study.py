@@ -6,18 +6,14 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
 from storyseam import bundled
-from storyseam.components.artifacts import Corpus, Outcome
 from storyseam.components.packaging import bundles
-from storyseam.evaluation.metrics import Counts
+from storyseam.components.artifacts import Corpus, Outcome
+from storyseam.pipelines.reproduce.outcomes import bundled_outcome, text_tiling_outcome, trained_outcome
 from storyseam.keras_models.registry import model_classes
+from storyseam.evaluation.metrics import Counts
 from storyseam.pipelines.config import Config, Tree, parse_config
+from storyseam.pipelines.experiment import Trainer, new_run_name, trials_of
 from storyseam.pipelines.graph import Trained
-from storyseam.pipelines.reproduce.outcomes import (
-    bundled_outcome,
-    text_tiling_outcome,
-    trained_outcome,
-)
-from storyseam.pipelines.trials import Trainer, new_run_name, trials_of
 
 
 class Experiment(NamedTuple):

@@ -88,7 +88,7 @@ def rollback(root: str, task: "Task | None") -> None:
     Example:
       storyseam models rollback runs/news
     """
-    from storyseam.pipelines.rollback import roll_back
+    from storyseam.pipelines.promotion import roll_back
 
     withdrawn, served = roll_back(_only(_releases(root, task), root))
     click.echo(f"Withdrew version {withdrawn}. Version {served} is served.")

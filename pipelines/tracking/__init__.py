@@ -1,0 +1,5 @@
+"""Log to MLflow."""
+
+from storyseam.pipelines.tracking.tracker import Tracker
+
+__all__ = ["Tracker"]
