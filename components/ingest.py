@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +13,13 @@ from apache_beam.io.filesystems import FileSystems
 from storyseam import formats
 from storyseam.components import files
 from storyseam.components.artifacts import SPLITS, Corpus, Split
-from storyseam.components.data.beam import BeamOptions, WriteRecords, pipeline, random_for
+from storyseam.components.data.beam import (
+    BeamOptions,
+    WriteRecords,
+    pipeline,
+    random_for,
+    stable_hash,
+)
 from storyseam.components.data.sources import Source
 from storyseam.errors import InputError
 from storyseam.formats.corpus import from_record, to_record
@@ -23,6 +29,8 @@ from storyseam.transcript import Sentence, Transcript
 _REJECTS, _COUNTS = "rejects", "counts"
 #: A transcript or the reason that there is none, with the file that it is from.
 Parsed = tuple[Source, Transcript | dict[str, str]]
+#: Split -> corpus -> counts.
+Statistics = dict[str, dict[str, Counter[str]]]
 
 
 def ingest(
@@ -36,8 +44,47 @@ def ingest(
     """With no task, any text will do."""
     if any(source.split == "validation" for source in sources):
         validation_share = 0
+    statistics = _split(output, sources, task, _HoldOut(share=validation_share), beam_options)
+    if validation_share and not (statistics["train"] and statistics["validation"]):
+        # Of a few transcripts, the draw may take none or all. Then exactly one is held out.
+        splits: tuple[Split, ...] = ("train", "validation")
+        kept = (record for s in splits for record in files.read_json_lines(output.shards(s)))
+        digests = {_digest(from_record(record)) for record in kept}
+        for path in files.gfile.glob(output / "*.jsonl*"):
+            files.gfile.remove(path)
+        only = min(digests) if len(digests) > 1 else None
+        statistics = _split(output, sources, task, _HoldOut(only=only), beam_options)
+    _check(statistics, task, max_rejects, output / "rejects.jsonl")
+    files.write_json(output / "statistics.json", statistics)
+
+
+@dataclass(frozen=True)
+class _HoldOut:
+    """Which of the training transcripts go to validation."""
+
+    share: float = 0
+    only: int | None = None
+
+    def takes(self, transcript: Transcript) -> bool:
+        if self.only is not None:
+            return _digest(transcript) == self.only
+        return random_for("validation", transcript.id).random() < self.share
+
+
+def _digest(transcript: Transcript) -> int:
+    """Of the words, since files of one name in several folders share an id."""
+    return stable_hash([sentence.text for sentence in transcript.sentences])
+
+
+def _split(
+    output: Corpus,
+    sources: tuple[Source, ...],
+    task: Task | None,
+    hold_out: _HoldOut,
+    beam_options: BeamOptions,
+) -> Statistics:
     with pipeline(beam_options) as root:
-        routed = _read(root, sources) | beam.FlatMap(_route, task, validation_share).with_outputs(
+        routed = _read(root, sources) | beam.FlatMap(_route, task, hold_out).with_outputs(
             *SPLITS, _REJECTS, _COUNTS
         )
         for split in SPLITS:
@@ -49,13 +96,12 @@ def ingest(
             lines = records | f"Encode {name}" >> beam.Map(json.dumps)
             _ = lines | name >> beam.io.WriteToText(output / name, ".jsonl", shard_name_template="")
 
-    statistics: dict[str, dict[str, Counter[str]]] = {split: {} for split in (*SPLITS, _REJECTS)}
+    statistics: Statistics = {split: {} for split in (*SPLITS, _REJECTS)}
     for line in sorted(files.read_bytes(output / "counts.jsonl").splitlines()):
         (split, corpus, name), count = json.loads(line)
         statistics[split].setdefault(corpus, Counter())[name] = count
     files.gfile.remove(output / "counts.jsonl")
-    _check(statistics, task, max_rejects, output / "rejects.jsonl")
-    files.write_json(output / "statistics.json", statistics)
+    return statistics
 
 
 def _read(root: Any, sources: tuple[Source, ...]) -> Any:
@@ -113,7 +159,7 @@ def _parse_file(source: Source) -> Iterator[Parsed]:
         yield from ((source, transcript) for transcript in transcripts)
 
 
-def _route(parsed: Parsed, task: Task | None, validation_share: float) -> Iterator[Any]:
+def _route(parsed: Parsed, task: Task | None, hold_out: _HoldOut) -> Iterator[Any]:
     source, read = parsed
     tagged = beam.pvalue.TaggedOutput
     if isinstance(read, Transcript):
@@ -123,7 +169,7 @@ def _route(parsed: Parsed, task: Task | None, validation_share: float) -> Iterat
         yield tagged(_COUNTS, ((_REJECTS, source.corpus, "transcripts"), 1))
         return
     split: Split = source.split
-    if split == "train" and random_for("validation", read.id).random() < validation_share:
+    if split == "train" and hold_out.takes(read):
         split = "validation"
     yield tagged(split, {"corpus": source.corpus} | to_record(read))
     for name, count in _counts(read, task).items():
@@ -174,9 +220,7 @@ def _counts(transcript: Transcript, task: Task | None) -> dict[str, int]:
     }
 
 
-def _check(
-    statistics: dict[str, dict[str, Counter[str]]], task: Task | None, limit: float, rejects: str
-) -> None:
+def _check(statistics: Statistics, task: Task | None, limit: float, rejects: str) -> None:
     totals = {
         split: sum(counts["transcripts"] for counts in corpora.values())
         for split, corpora in statistics.items()
@@ -194,6 +238,6 @@ def _check(
         raise InputError("data.train leaves no transcript to train on. Add more.")
     if task and not totals["validation"]:
         raise InputError(
-            f"None of the {totals['train']} transcripts falls to validation. "
-            "Give data.validation, or raise data.validation_share."
+            "No transcript is left for validation. Give at least two different ones in "
+            "data.train, or one that can be used in data.validation."
         )

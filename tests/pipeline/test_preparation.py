@@ -12,6 +12,7 @@ import tensorflow as tf
 
 from storyseam.components import files
 from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
+from storyseam.components.data.beam import random_for
 from storyseam.components.data.passage import Passage, Unpunctuator
 from storyseam.components.data.records import read_records
 from storyseam.components.data.shuffling import fill_programmes
@@ -60,6 +61,20 @@ def test_bad_records_are_kept_with_their_reasons(tmp_path):
 
     with pytest.raises(InputError, match=r"4 of 12 records are bad.*rejects\.jsonl"):
         ingested(tmp_path / "strict", train=[path], max_rejects=0.1)
+
+
+@pytest.mark.parametrize("name", ["transcript", "captions"])
+def test_one_of_a_few_transcripts_is_held_out_when_the_draw_takes_none_or_all(tmp_path, name):
+    assert (random_for("validation", name).random() < 0.3) == (name == "transcript")
+    path = runs.write_lines(tmp_path / "five.jsonl", [r | {"id": name} for r in runs.records()[:5]])
+    corpus = ingested(tmp_path, train=[path], validation=[])
+    assert (len(kept(corpus)), len(kept(corpus, "validation"))) == (4, 1)
+
+
+def test_one_transcript_is_too_few(tmp_path):
+    path = runs.write_lines(tmp_path / "one.jsonl", runs.records()[:1])
+    with pytest.raises(InputError, match="at least two"):
+        ingested(tmp_path, train=[path], validation=[])
 
 
 def test_every_kind_of_file_gives_its_transcripts(tmp_path):
