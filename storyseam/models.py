@@ -7,6 +7,7 @@ from pathlib import Path
 from storyseam import bundled
 from storyseam.errors import ModelError
 from storyseam.scorer import Scorer, TaskScorer
+from storyseam.serving import registry
 from storyseam.serving.combined_scorer import CombinedScorer
 from storyseam.serving.protocol.versions import served_tasks, version_folders
 
@@ -27,9 +28,12 @@ def locate(name: str) -> str:
     """A bundled model's name, or a folder's URL or absolute path: the same in any process."""
     if name in bundled.NAMES or "://" in name:
         return name
+    if registry.is_registered_name(name):
+        return registry.serving_folder(name)
     if not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise ModelError(
-            f"{name}: no such model. Give {', '.join(bundled.NAMES)} or a run's serving folder."
+            f"{name}: no such model. Give {', '.join(bundled.NAMES)}, a run's serving folder or "
+            "models:/<name>@<alias>."
         )
     return os.path.abspath(name)  # noqa: PTH100 (a link's own name may be its version)
 

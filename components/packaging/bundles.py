@@ -1,7 +1,6 @@
 """Write a bundled model, and rebuild one as a SavedModel when it is to be served."""
 
 import hashlib
-import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from filelock import FileLock
 
 from storyseam import bundled
+from storyseam.cache import cache_folder
 from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Vectors, Weights
 from storyseam.components.export import write_saved_model
@@ -76,8 +76,7 @@ def _cache(name: str) -> Path:
     sources = [digest(bundled.VECTORS), *(digest(bundled.folder(name, task)) for task in TASKS)]
     sources += [code_hash(__name__, model_classes()[name].__module__), version("tensorflow")]
     key = hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return home / "storyseam" / f"{name}-{key}"
+    return cache_folder() / f"{name}-{key}"
 
 
 def _rebuild(name: str, task: Task, target: Path) -> None:

@@ -133,7 +133,7 @@ def _parse_headers(
 model_option = click.option(
     "--model",
     metavar="NAME|DIR",
-    help="fast (the default), accurate, or a pipeline's serving folder.",
+    help="fast (the default), accurate, a pipeline's serving folder, or models:/NAME@ALIAS.",
 )
 
 model_options = _grouped(
