@@ -3,6 +3,7 @@
 from typing import Any
 
 from storyseam.components import files
+from storyseam.components.packaging.identity import Identity
 from storyseam.errors import InputError
 from storyseam.scorer import Task
 from storyseam.serving.protocol.versions import version_folders, versions
@@ -13,13 +14,21 @@ _LINEAGE = "assets.extra/lineage.json"
 
 class Releases:
     def __init__(self, root: str, task: Task) -> None:
-        self.root = root
+        self.root, self.task = root, task
         self._base = f"{root}/serving/{task}"
         self._withdrawn = f"{root}/withdrawn/{task}"
 
     def versions(self) -> list[int]:
-        """The last of them is the one that is served."""
         return versions(self._base)
+
+    def served(self) -> int | None:
+        return max(self.versions(), default=None)
+
+    def serves(self, export: str | None) -> bool:
+        """Whether the served version is the export with this key."""
+        if export is None or (served := self.served()) is None:
+            return False
+        return self.lineage(served).get("export") == export
 
     def withdrawn(self) -> list[int]:
         return versions(self._withdrawn)
@@ -35,14 +44,26 @@ class Releases:
         path = f"{self.folder(version)}/{_LINEAGE}"
         return files.read_json(path) if files.gfile.exists(path) else {}
 
+    def rolled_back_as(self, saved_model: str) -> int | None:
+        """The withdrawn version that is this model, unless someone has promoted it since."""
+        if not (withdrawn := self.withdrawn()):
+            return None
+        identity = Identity.of(saved_model)
+        since = [version for version in self.versions() if version > withdrawn[0]]
+        for version in sorted([*withdrawn, *since], reverse=True):
+            if identity.matches(self.folder(version)):
+                return version if version in withdrawn else None
+        return None
+
     def push(self, saved_model: str, lineage: dict[str, Any]) -> int:
         """A server sees a whole version or none. It never rereads a number, so none is reused."""
         version = max([0, *self.versions(), *self.withdrawn()]) + 1
         staging = f"{self._base}/staging"
         files.remove_tree(staging)
         files.copy_tree(saved_model, staging)
-        versioned = {"format_version": LINEAGE_FORMAT_VERSION, "version": version} | lineage
-        files.write_json(f"{staging}/{_LINEAGE}", versioned)
+        if lineage:
+            versioned = lineage | {"format_version": LINEAGE_FORMAT_VERSION, "version": version}
+            files.write_json(f"{staging}/{_LINEAGE}", versioned)
         files.gfile.rename(staging, f"{self._base}/{version}")
         return version
 
