@@ -15,7 +15,7 @@ _PREPARE = """if True:
     import json, sys
     from storyseam.components.data.sources import find_sources
     from storyseam.pipelines.config import parse_config
-    from storyseam.pipelines.graph import prepare, read_corpus
+    from storyseam.pipelines.run import prepare, read_corpus
     from storyseam.pipelines.runner import Runner
     config = parse_config(json.loads(sys.argv[1]), "the benchmark's config")
     runner = Runner(config.root)

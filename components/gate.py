@@ -1,21 +1,24 @@
 """Reasons not to serve a candidate, and signs that the data has changed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice
 
 import numpy as np
 
-from storyseam.components.artifacts import Evaluation, Export, Programmes, Vocabulary, Weights
+from storyseam.components.artifacts import Evaluation
 from storyseam.components.training.trained_scorer import TrainedScorer
 from storyseam.errors import ModelError
-from storyseam.scorer import Task, evidence_of
+from storyseam.scorer import Task, scorer_arguments
 from storyseam.serving.client.connect import connect_scorer
+from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
 from storyseam.serving.server.launch import running_server
+from storyseam.transcript import Sentence, Transcript
 
 _CHECKED_TRANSCRIPTS = 3
 _LARGEST_DIFFERENCE = 1e-3
 _SERVER_SECONDS = 600
+_SAMPLE = Transcript("sample", (Sentence("The road is closed."), Sentence("Now to sport.")))
 
 Statistics = Mapping[str, Mapping[str, int]]
 
@@ -29,26 +32,32 @@ def regressions(candidate: Evaluation, served: Evaluation, tolerance: float) -> 
 
 
 def serving_faults(
-    export: Export, weights: Weights, vocabulary: Vocabulary, held_out: Programmes, task: Task
+    serving_folder: str,
+    task: Task,
+    transcripts: Iterable[Transcript] = (_SAMPLE,),
+    trainer: TrainedScorer | None = None,
 ) -> Iterator[str]:
-    """Load the export in a server of its own, and compare its answers with the trainer's."""
-    trained = TrainedScorer(weights, vocabulary)
+    """Load the folder's version 1 in a server of its own, and score some transcripts there.
+
+    The scores must be the ``trainer``'s, if that is still at hand.
+    """
     try:
         with (
-            running_server(export.uri) as server,
+            running_server(serving_folder) as server,
             closing(connect_scorer(server.grpc, task, timeout=_SERVER_SECONDS)) as served,
         ):
-            for _, transcript in islice(held_out.transcripts("validation"), _CHECKED_TRANSCRIPTS):
-                request = (
-                    [s.text for s in transcript.sentences],
-                    evidence_of(transcript.unlabelled()),
-                )
-                difference = np.abs(served.score(*request).values - trained.score(*request)).max()
+            for transcript in islice(transcripts, _CHECKED_TRANSCRIPTS):
+                request = scorer_arguments(transcript.unlabelled())
+                values = served.score(*request).values
+                difference = np.abs(values - trainer.score(*request)).max() if trainer else 0
                 if not difference <= _LARGEST_DIFFERENCE:
                     yield f"served, its scores are {difference:.3g} from the trainer's"
                     return
     except ModelError as error:
         yield f"it does not serve: {error}"
+        return
+    if missing := ops_outside_stock_server(f"{serving_folder}/{task}/1"):
+        yield f"it needs {', '.join(missing)}, which a stock TF Serving lacks"
 
 
 def drift(now: Statistics, before: Statistics, limit: float) -> Iterator[str]:

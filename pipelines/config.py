@@ -3,8 +3,9 @@
 import difflib
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import yaml
 from pydantic import BaseModel, Field, SerializeAsAny, ValidationError, field_validator
@@ -56,6 +57,10 @@ class Config(Section):
     beam: list[str] = Field([], description="Beam's options, as in [--direct_num_workers=2].")
     bundle: str | None = Field(None, description="Also store the model here, as bundled ones are.")
 
+    @property
+    def registered_model(self) -> str:
+        return f"{self.name}-{self.task}"
+
     @field_validator("root", "bundle")
     @classmethod
     def _absolute(cls, path: str | None) -> str | None:
@@ -74,6 +79,13 @@ class Config(Section):
             if key.partition(".")[0] not in _SWEPT or not values:
                 raise ValueError(f"{key} must lie under {', '.join(_SWEPT)}, and have values")
         return sweep
+
+
+class Trial(NamedTuple):
+    """One combination of a sweep."""
+
+    swept: dict[str, Any]
+    config: Config
 
 
 def absolute(path: str) -> str:
@@ -148,6 +160,17 @@ def parse_config(tree: Tree, source: str) -> Config:
     if inherited and config.vectors.train:
         raise InputError(f"{source}: {start} needs the bundled vectors. Leave out vectors.train.")
     return config
+
+
+def parse_trials(tree: Tree, source: str) -> tuple[Config, list[Trial]]:
+    """The config, and each trial of its sweep. Without a sweep, there are none."""
+    config, trials = parse_config(tree, source), []
+    for values in product(*config.sweep.values()) if config.sweep else ():
+        swept, changed = dict(zip(config.sweep, values, strict=True)), tree
+        for key, value in swept.items():
+            changed = with_value(changed, key, value)
+        trials.append(Trial(swept, parse_config(changed, source)))
+    return config, trials
 
 
 def flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,96 +1,124 @@
-"""Train a config, or the best of its sweep, with each training recorded in MLflow."""
+"""A run as MLflow sees it: its config, curves, scores and nested runs."""
 
 import sys
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import product
-from typing import Any, Self
+from itertools import count
+from typing import Self
 
-from storyseam.components.artifacts import Corpus
-from storyseam.components.data.sources import find_sources, fingerprint
-from storyseam.pipelines.config import Config, Tree, flattened, parse_config, with_value
-from storyseam.pipelines.graph import Trained, read_corpus, train_model
-from storyseam.pipelines.runner import Runner
+from storyseam.components import files
+from storyseam.components.artifacts import (
+    Decoder,
+    Evaluation,
+    Programmes,
+    Topics,
+    Vocabulary,
+    Weights,
+)
+from storyseam.components.training.checkpoints import OnEpoch
+from storyseam.pipelines.config import Config, Trial, flattened
+from storyseam.pipelines.reports import Report
 from storyseam.pipelines.tracking import Tracker
 
-#: The swept keys' values, and the config that has them.
-Trial = tuple[dict[str, Any], Config]
-
-
-def new_run_name() -> str:
-    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}"
-
-
-def trials_of(tree: Tree, source: str) -> list[Trial]:
-    """Without a sweep, there is one."""
-    sweep, trials = parse_config(tree, source).sweep, []
-    for values in product(*sweep.values()):
-        choice, trial = dict(zip(sweep, values, strict=True)), tree
-        for key, value in choice.items():
-            trial = with_value(trial, key, value)
-        trials.append((choice, parse_config(trial, source)))
-    return trials
+_LOGGED_SCORES = ("f1", "precision", "recall", "accuracy", "pk", "window_diff", "calibration_error")
 
 
 @dataclass(frozen=True)
-class Trainer:
-    runner: Runner
-    tracker: Tracker
+class Trained:
+    config: Config
+    held_out: Programmes
+    vocabulary: Vocabulary
+    topics: Topics | None
+    weights: Weights
+    decoder: Decoder
+
+
+Train = Callable[[Config, OnEpoch], Trained]
+
+
+class Experiment:
+    def __init__(self, tracker: Tracker, name: str) -> None:
+        self.tracker, self.name = tracker, name
+        self._children = count(1)
 
     @classmethod
-    def of(cls, config: Config) -> Self:
-        return cls(Runner(config.root), Tracker(config.root, config.experiment))
-
     @contextmanager
-    def with_corpus(self, run: str, title: str, config: Config) -> Iterator[tuple[Corpus, str]]:
-        """A run at the top level. Gives the config's corpus, and the fingerprint of its files."""
-        sources = find_sources(config.data)
-        with self.tracked(run, title, config, parent=None):
-            digest = fingerprint(sources)
-            self.tracker.tags(run, {"data_fingerprint": digest})
-            yield read_corpus(self.runner, config, sources), digest
+    def started(cls, title: str, config: Config, data_fingerprint: str) -> Iterator[Self]:
+        """A run at the top level. The caller holds the root's lock."""
+        tracker = Tracker(config.root, config.experiment)
+        tracker.end_dead_runs()
+        name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}"
+        with cls(tracker, name)._tracked(f"{title} {name}", config, parent=None) as experiment:
+            experiment.tag(data_fingerprint=data_fingerprint)
+            yield experiment
 
-    @contextmanager
-    def tracked(
-        self, run: str, title: str, config: Config | None, parent: str | None
-    ) -> Iterator[None]:
-        parameters = dict(flattened(config.model_dump(mode="json"))) if config else {}
-        self.tracker.start(run, title, parameters, parent)
-        status = "FAILED"
-        try:
-            yield
-            status = "FINISHED"
-        finally:
-            self.tracker.end(run, status)
+    def nested(self, title: str, config: Config | None) -> AbstractContextManager["Experiment"]:
+        child = Experiment(self.tracker, f"{self.name}-{next(self._children)}")
+        return child._tracked(title, config, parent=self.name)
 
-    def best_of(self, run: str, trials: Sequence[Trial], corpus: Corpus) -> Trained:
-        """A sweep's trials are nested in ``run``."""
-        if not trials[0][0]:
-            return self._train(run, trials[0][1], corpus)
+    def best_of(self, config: Config, trials: Sequence[Trial], train: Train) -> Trained:
+        """Train the config or, if it has a sweep, each trial in a nested run."""
+        if not trials:
+            return self._train(config, train)
         results = []
-        for index, (choice, config) in enumerate(trials):
-            title = " ".join(f"{key}={value}" for key, value in choice.items())
-            print(f"trial {index + 1}/{len(trials)}: {title}", file=sys.stderr)
-            with self.tracked(f"{run}-{index}", title, config, parent=run):
-                results.append((self._train(f"{run}-{index}", config, corpus), title))
-            print(f"  validation F1 {results[-1][0].decoder.validation_f1():.3f}", file=sys.stderr)
+        for number, trial in enumerate(trials, start=1):
+            title = " ".join(f"{key}={value}" for key, value in trial.swept.items())
+            print(f"trial {number}/{len(trials)}: {title}", file=sys.stderr)
+            with self.nested(title, trial.config) as child:
+                trained = child._train(trial.config, train)
+            print(f"  validation F1 {trained.decoder.validation_f1():.3f}", file=sys.stderr)
+            results.append((trained, title))
         best, title = max(results, key=lambda result: result[0].decoder.validation_f1())
-        self.tracker.tags(run, {"best_trial": title})
+        self.tag(best_trial=title)
         return best
 
-    def _train(self, run: str, config: Config, corpus: Corpus) -> Trained:
+    def tag(self, **tags: str) -> None:
+        self.tracker.tags(self.name, tags)
+
+    def measure(self, values: dict[str, float], step: int = 0) -> None:
+        self.tracker.metrics(self.name, values, step)
+
+    def attach(self, path: str) -> None:
+        self.tracker.artifact(self.name, path)
+
+    def log_results(self, report: Report, evaluation: Evaluation, topics: Topics | None) -> None:
+        if report["drift"]:
+            self.tag(drift="; ".join(report["drift"]))
+        scores = flattened(report["scores"] | {"before": report.get("scores_before", {})})
+        self.measure({k: v for k, v in scores if k.rpartition(".")[2] in _LOGGED_SCORES})
+        for name in sorted(files.gfile.listdir(evaluation.uri)):
+            if name.endswith(".png"):
+                self.attach(evaluation / name)
+        if topics:
+            self.attach(topics / "topics.json")
+
+    @contextmanager
+    def _tracked(self, title: str, config: Config | None, parent: str | None) -> Iterator[Self]:
+        parameters = dict(flattened(config.model_dump(mode="json"))) if config else {}
+        status = "FAILED"
+        try:
+            self.tracker.start(self.name, title, parameters, parent)
+            yield self
+            status = "FINISHED"
+        except KeyboardInterrupt:
+            status = "KILLED"
+            raise
+        finally:
+            self.tracker.end(self.name, status)
+
+    def _train(self, config: Config, train: Train) -> Trained:
         logged = set()
 
         def log_epoch(figures: dict[str, float]) -> None:
             if (epoch := int(figures["epoch"])) not in logged:
                 logged.add(epoch)
-                self.tracker.metrics(run, {k: v for k, v in figures.items() if k != "epoch"}, epoch)
+                self.measure({k: v for k, v in figures.items() if k != "epoch"}, epoch)
 
-        trained = train_model(self.runner, config, corpus, log_epoch)
+        trained = train(config, log_epoch)
         for figures in trained.weights.history():  # The epochs of a reused or resumed training.
             log_epoch(figures)
-        self.tracker.metrics(run, {"validation_f1": trained.decoder.validation_f1()})
+        self.measure({"validation_f1": trained.decoder.validation_f1()})
         return trained

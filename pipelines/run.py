@@ -1,156 +1,264 @@
-"""One pipeline run: train (or sweep), export, score, gate and push, all recorded in MLflow."""
+"""The whole pipeline, from transcripts to a served model.
+
+ingest -> vocabulary, topics -> examples -> train -> calibrate -> export -> evaluate -> gate -> push
+"""
 
 import sys
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 from storyseam import bundled
 from storyseam.components import files, gate
-from storyseam.components.artifacts import Corpus, Evaluation, Export, Vectors
+from storyseam.components.artifacts import (
+    Corpus,
+    Evaluation,
+    Examples,
+    Export,
+    Programmes,
+    Topics,
+    Vectors,
+    Vocabulary,
+)
+from storyseam.components.calibrate import calibrate
+from storyseam.components.data.shuffling import average_programme_words
+from storyseam.components.data.sources import Source, find_sources, fingerprint
 from storyseam.components.evaluate import evaluate
+from storyseam.components.examples import examples
 from storyseam.components.export import export, served_settings
+from storyseam.components.ingest import ingest
 from storyseam.components.packaging import bundles
 from storyseam.components.packaging.releases import Releases
+from storyseam.components.programmes import programmes
+from storyseam.components.settings.data import Data
+from storyseam.components.topics import topics
+from storyseam.components.train import train
+from storyseam.components.training.checkpoints import OnEpoch
+from storyseam.components.training.trained_scorer import TrainedScorer
+from storyseam.components.vectors import distil_vectors
+from storyseam.components.vocabulary import vocabulary
 from storyseam.errors import ModelError
-from storyseam.pipelines.config import Config, Tree, flattened, parse_config
-from storyseam.pipelines.experiment import Trainer, Trial, new_run_name, trials_of
-from storyseam.pipelines.graph import Trained
-from storyseam.pipelines.runner import working_in
-
-REPORT_FORMAT_VERSION = 1
-_LOGGED_SCORES = ("f1", "precision", "recall", "accuracy", "pk", "window_diff", "calibration_error")
-
-Report = dict[str, Any]
+from storyseam.pipelines.config import Config, Tree, absolute, parse_trials
+from storyseam.pipelines.experiment import Experiment, Trained
+from storyseam.pipelines.promotion import release
+from storyseam.pipelines.reports import Report, reports_of, save_report
+from storyseam.pipelines.runner import Runner, working_in
 
 
 def run_pipeline(tree: Tree, source: str) -> Report:
-    """Returns the report that is also stored as ``<root>/runs/<run>.json``."""
-    config = parse_config(tree, source)
-    trials = trials_of(tree, source)
+    """``source`` names the config in errors."""
+    config, trials = parse_trials(tree, source)
+    task, runner = config.task, Runner(config.root)
     with working_in(config.root):
-        return _Run(config).execute(trials)
-
-
-class _Run:
-    def __init__(self, config: Config) -> None:
-        self._config = config
-        self._name = new_run_name()
-        self._model = f"{config.name}-{config.task}"
-        self._trainer = Trainer.of(config)
-        self._runner, self._tracker = self._trainer.runner, self._trainer.tracker
-        self._releases = Releases(config.root, config.task)
-
-    def execute(self, trials: list[Trial]) -> Report:
-        config, tracker = self._config, self._tracker
-        with self._trainer.with_corpus(self._name, config.name, config) as (corpus, fingerprint):
-            drift = self._check_data(corpus)
-            trained = self._trainer.best_of(self._name, trials, corpus)
-            exported = self._runner.run(
+        sources = find_sources(config.data)
+        with Experiment.started(config.registered_model, config, fingerprint(sources)) as run:
+            corpus = read_corpus(runner, config, sources)
+            drift = _check_data(config, corpus)
+            trained = run.best_of(config, trials, partial(train_model, runner, corpus))
+            exported = runner.run(
                 export,
-                trained.weights,
-                trained.vocabulary,
-                trained.decoder,
-                config.task,
-                config.name,
+                weights=trained.weights,
+                vocabulary=trained.vocabulary,
+                decoder=trained.decoder,
+                task=task,
+                name=config.name,
             )
-            evaluation = self._evaluate(trained, exported.saved_model(config.task), exported.key)
+
+            score = partial(_evaluate, runner, trained)
+            evaluation = score(location=exported.saved_model(task), contents=exported.key)
             report: Report = {
-                "run": self._name,
-                "mlflow_run": tracker.run_id(self._name),
-                "registered_model": self._model,
+                "run": run.name,
+                "mlflow_run": run.tracker.run_id(run.name),
+                "registered_model": config.registered_model,
                 "export": exported.key,
                 "config": trained.config.model_dump(mode="json"),
-                "data_fingerprint": fingerprint,
+                "data_fingerprint": fingerprint(sources),
                 "statistics": corpus.statistics(),
                 "drift": drift,
                 "scores": evaluation.scores(),
-                "stages": self._runner.stages,
+                "stages": runner.stages,
             }
-            if name := config.start_from:
-                contents = bundles.digest(bundled.folder(name, config.task))
-                report["scores_before"] = self._evaluate(trained, name, contents).scores()
-            self._log(report, trained, evaluation, exported)
-            report |= self._release(report, trained, evaluation, exported)
-            tracker.tags(self._name, {"outcome": report["outcome"]})
+            if start := config.start_from:
+                before = score(location=start, contents=bundles.digest(bundled.folder(start, task)))
+                report["scores_before"] = before.scores()
+            run.log_results(report, evaluation, trained.topics)
 
-            path = f"{config.root}/runs/{self._name}.json"
-            files.write_json(path, {"format_version": REPORT_FORMAT_VERSION} | report)
-            tracker.artifact(self._name, path)
-        return report
+            report["registered_version"] = run.tracker.register(
+                run.name, config.registered_model, exported.saved_model(task), exported.key
+            )
+            objections = _gate(trained, exported, evaluation, score, run.name)
+            report |= release(config, run, exported.saved_model(task), report, objections)
+            if config.bundle and not objections and isinstance(trained.vocabulary, Vectors):
+                settings = served_settings(config.name, task, trained.decoder)
+                bundles.write_bundle(config.bundle, trained.weights, trained.vocabulary, settings)
+            run.attach(save_report(config.root, report))
+    return report
 
-    def _check_data(self, corpus: Corpus) -> list[str]:
-        statistics = corpus.statistics()
-        if notes := sum(1 for _ in files.gfile.GFile(corpus / "rejects.jsonl")):
-            _warn(f"{notes} records were bad, in whole or in part: {corpus / 'rejects.jsonl'}")
-        paths = sorted(files.gfile.glob(f"{self._config.root}/runs/[0-9]*.json"), reverse=True)
-        earlier = (
-            r for r in map(files.read_json, paths) if r["config"]["task"] == self._config.task
+
+def read_corpus(runner: Runner, config: Config, sources: tuple[Source, ...]) -> Corpus:
+    return runner.run(
+        ingest,
+        sources=sources,
+        task=config.task,
+        validation_share=config.data.validation_share,
+        max_rejects=config.data.max_rejects,
+        beam_options=config.beam,
+    )
+
+
+def prepare(
+    runner: Runner, config: Config, corpus: Corpus
+) -> tuple[Programmes, Vocabulary, Topics | None, Examples]:
+    """The Beam stages that follow ``ingest``."""
+    length = config.examples.programme_words or average_programme_words(
+        corpus.statistics()["train"]
+    )
+    held_out = runner.run(
+        programmes,
+        corpus=corpus,
+        task=config.task,
+        programme_words=length,
+        beam_options=config.beam,
+    )
+    words = _vocabulary(runner, config, corpus)
+    clusters = None
+    if config.model.target == "topics":
+        clusters = runner.run(
+            topics,
+            corpus=corpus,
+            vocabulary=words,
+            count=config.model.model_dump()["topics"],
+            sample=config.text.cluster_sample,
+            seed=config.seed,
+            beam_options=config.beam,
         )
-        if (last := next(earlier, None)) is None:
-            return []
-        limit = self._config.gate.drift
-        drift = list(gate.drift(statistics["train"], last["statistics"]["train"], limit))
-        for change in drift:
-            _warn(f"the data has drifted since the last run: {change}")
-        if drift:
-            self._tracker.tags(self._name, {"drift": "; ".join(drift)})
-        return drift
+    records = runner.run(
+        examples,
+        corpus=corpus,
+        held_out=held_out,
+        vocabulary=words,
+        topics=clusters,
+        task=config.task,
+        mixing=config.examples.model_copy(update={"programme_words": length}),
+        seed=config.seed,
+        beam_options=config.beam,
+    )
+    return held_out, words, clusters, records
 
-    def _evaluate(self, trained: Trained, model: str, contents: str) -> Evaluation:
-        return self._runner.run(evaluate, trained.held_out, self._config.task, model, contents)
 
-    def _log(
-        self, report: Report, trained: Trained, evaluation: Evaluation, exported: Export
-    ) -> None:
-        tracker, run = self._tracker, self._name
-        scores = report["scores"] | {"before": report.get("scores_before", {})}
-        wanted = {k: v for k, v in flattened(scores) if k.rpartition(".")[2] in _LOGGED_SCORES}
-        tracker.metrics(run, wanted)
-        for name in sorted(files.gfile.listdir(evaluation.uri)):
-            if name.endswith(".png"):
-                tracker.artifact(run, evaluation / name)
-        if trained.topics:
-            tracker.artifact(run, trained.topics / "topics.json")
-        tracker.register(run, self._model, exported.saved_model(self._config.task), exported.key)
+def train_model(runner: Runner, corpus: Corpus, config: Config, on_epoch: OnEpoch) -> Trained:
+    held_out, words, clusters, records = prepare(runner, config, corpus)
+    start = None
+    if name := config.start_from:
+        contents = bundles.digest(bundled.folder(name, config.task))
+        start = runner.run(bundles.bundled_model, name=name, task=config.task, contents=contents)
+    weights = runner.run(
+        train,
+        examples=records,
+        vocabulary=words,
+        start=start,
+        settings=config.model,
+        training=config.training,
+        seed=config.seed,
+        on_epoch=on_epoch,
+    )
+    decoder = runner.run(
+        calibrate,
+        weights=weights,
+        vocabulary=words,
+        topics=clusters,
+        start=start,
+        held_out=held_out,
+        task=config.task,
+        decoding=config.decoder,
+    )
+    return Trained(config, held_out, words, clusters, weights, decoder)
 
-    def _release(
-        self, report: Report, trained: Trained, evaluation: Evaluation, exported: Export
-    ) -> Report:
-        config, releases = self._config, self._releases
-        served = max(releases.versions(), default=None)
-        if served is None or releases.lineage(served).get("export") != exported.key:
-            if objections := self._objections(served, trained, evaluation, exported):
-                return {"version": None, "outcome": f"Not pushed: {'; '.join(objections)}."}
-            served = releases.push(exported.saved_model(config.task), report)
-            outcome = f"Pushed version {served}: {releases.folder(served)}"
+
+def _vocabulary(runner: Runner, config: Config, corpus: Corpus) -> Vocabulary:
+    if config.model.text != "pieces":
+        return runner.run(
+            vocabulary,
+            corpus=corpus,
+            kind=config.model.text,
+            size=config.text.vocabulary,
+            min_count=config.text.min_count,
+            beam_options=config.beam,
+        )
+    if not config.vectors.train:
+        return runner.run(bundles.bundled_vectors, contents=bundles.digest(bundled.VECTORS))
+    plain_text = runner.run(
+        ingest,
+        sources=find_sources(Data(train=[*map(absolute, config.vectors.train)])),
+        task=None,
+        validation_share=0,
+        max_rejects=config.data.max_rejects,
+        beam_options=config.beam,
+    )
+    return runner.run(
+        distil_vectors,
+        corpus=plain_text,
+        settings=config.vectors,
+        seed=config.seed,
+        beam_options=config.beam,
+    )
+
+
+def _evaluate(runner: Runner, trained: Trained, location: str, contents: str) -> Evaluation:
+    return runner.run(
+        evaluate,
+        held_out=trained.held_out,
+        task=trained.config.task,
+        location=location,
+        contents=contents,
+    )
+
+
+def _check_data(config: Config, corpus: Corpus) -> list[str]:
+    """Warn of bad records and of drift, and return the drift."""
+    rejects = corpus / "rejects.jsonl"
+    if count := sum(1 for _ in files.gfile.GFile(rejects)):
+        _warn(f"{count} records were bad, in whole or in part: {rejects}")
+    if not (last := next(reports_of(config.root, config.task), None)):
+        return []
+    now, before = corpus.statistics()["train"], last["statistics"]["train"]
+    drift = list(gate.drift(now, before, config.gate.drift))
+    for change in drift:
+        _warn(f"the data has drifted since the last run: {change}")
+    return drift
+
+
+def _gate(
+    trained: Trained,
+    exported: Export,
+    evaluation: Evaluation,
+    score: Callable[..., Evaluation],
+    run: str,
+) -> list[str]:
+    """The reasons not to serve the export."""
+    config = trained.config
+    releases = Releases(config.root, config.task)
+    if releases.serves(exported.key):
+        return []
+    if (withdrawn := releases.rolled_back_as(exported.saved_model(config.task))) is not None:
+        return [f"it is version {withdrawn}, which was rolled back"]
+    print("gate: checking", file=sys.stderr)
+    if (served := releases.served()) is not None:
+        # A version that was copied in has no key, so it is scored anew in each run.
+        contents = releases.lineage(served).get("export", run)
+        try:
+            current = score(location=releases.folder(served), contents=contents)
+        except ModelError as error:
+            _warn(f"the served version is broken, so it sets no bar: {error}")
         else:
-            outcome = f"Version {served} is this model already: {releases.folder(served)}"
-        self._tracker.serve(self._model, exported.key)
-        if config.bundle and isinstance(trained.vocabulary, Vectors):
-            settings = served_settings(config.name, config.task, trained.decoder)
-            bundles.write_bundle(config.bundle, trained.weights, trained.vocabulary, settings)
-        return {"version": served, "outcome": outcome}
-
-    def _objections(
-        self, served: int | None, trained: Trained, evaluation: Evaluation, exported: Export
-    ) -> list[str]:
-        config, releases = self._config, self._releases
-        for version in releases.withdrawn():
-            if releases.lineage(version).get("export") == exported.key:
-                return [f"it is version {version}, which was rolled back"]
-        print("gate: checking", file=sys.stderr)
-        objections: list[str] = []
-        if served is not None:
-            # A version that was copied in has no key, so it is scored anew in each run.
-            contents = releases.lineage(served).get("export", self._name)
-            try:
-                current = self._evaluate(trained, releases.folder(served), contents)
-                objections += gate.regressions(evaluation, current, config.gate.tolerance)
-            except ModelError as error:
-                _warn(f"the served version is broken, so it sets no bar: {error}")
-        faults = gate.serving_faults(
-            exported, trained.weights, trained.vocabulary, trained.held_out, config.task
-        )
-        return objections or list(faults)
+            if regressions := list(gate.regressions(evaluation, current, config.gate.tolerance)):
+                return regressions
+    faults = gate.serving_faults(
+        serving_folder=exported.uri,
+        task=config.task,
+        transcripts=(transcript for _, transcript in trained.held_out.transcripts("validation")),
+        trainer=TrainedScorer(trained.weights, trained.vocabulary),
+    )
+    return list(faults)
 
 
 def _warn(message: str) -> None:

@@ -1,5 +1,7 @@
 """What a candidate must pass to be served."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from storyseam.components.settings import Section
@@ -11,4 +13,7 @@ class Gate(Section):
     )
     drift: float = Field(
         0.25, gt=0, description="Flag a corpus whose statistics change by more than this share."
+    )
+    approve: Literal["auto", "manual"] = Field(
+        "auto", description="manual: register the candidate, and leave the push to models promote."
     )

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from storyseam.components import files
+from storyseam.components.data.sources import find_sources, fingerprint
 from storyseam.errors import InputError
 from storyseam.pipelines.config import Tree, parse_config
+from storyseam.pipelines.experiment import Experiment
 from storyseam.pipelines.reproduce import speakers, stories
 from storyseam.pipelines.reproduce.study import Study
 from storyseam.pipelines.runner import working_in
@@ -26,10 +28,13 @@ def reproduce(task: Task, tree: Tree, source: str) -> tuple[str, str]:
     if not config.data.test:
         raise InputError(f"{source}: data.test is missing, and the tables are made from it.")
     folder = f"{config.root}/reproduce-{task}"
-    with working_in(config.root), Study.of(config, tree, source) as study:
-        text, pictures = (stories if task == "stories" else speakers).report(study)
-        text = f"<!-- format_version: {STUDY_FORMAT_VERSION} -->\n\n{text}\n"
-        for name, contents in (pictures | {"report.md": text.encode()}).items():
-            files.write_bytes(f"{folder}/{name}", contents)
-            study.attach(f"{folder}/{name}")
+    with working_in(config.root):
+        sources = find_sources(config.data)
+        with Experiment.started(f"reproduce {task}", config, fingerprint(sources)) as run:
+            study = Study(config, tree, source, run, sources)
+            text, pictures = (stories if task == "stories" else speakers).report(study)
+            text = f"<!-- format_version: {STUDY_FORMAT_VERSION} -->\n\n{text}\n"
+            for name, contents in (pictures | {"report.md": text.encode()}).items():
+                files.write_bytes(f"{folder}/{name}", contents)
+                run.attach(f"{folder}/{name}")
     return text, folder

@@ -3,7 +3,7 @@
 from typing import Any
 
 from storyseam.evaluation import plots
-from storyseam.pipelines.reproduce.study import Experiment, Study
+from storyseam.pipelines.reproduce.study import Method, Study
 from storyseam.pipelines.reproduce.tables import Claim, corpus_names, findings, row, table
 
 #: By the number of topics: the DNN-HMM's F1, and the hierarchical RNN's.
@@ -36,12 +36,12 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
     # A corpus with few stories cannot fill 200 clusters, so model.topics scales them all.
     scale = study.config.model.model_dump().get("topics", _PAPERS_TOPICS) / _PAPERS_TOPICS
 
-    def train(title: str, topics: int, name: str = "hierarchical_rnn", **more: Any) -> Experiment:
+    def train(title: str, topics: int, name: str = "hierarchical_rnn", **more: Any) -> Method:
         count = max(round(topics * scale), 2)
         return study.train(f"{title}, {count} topics", name, topics=count, **more)
 
-    def label(name: str, experiment: Experiment) -> str:
-        return f"{name}, {experiment.trained.config.model.model_dump()['topics']} topics"
+    def label(name: str, method: Method) -> str:
+        return f"{name}, {method.trained.config.model.model_dump()['topics']} topics"
 
     rnn = {topics: train("Hierarchical RNN", topics) for topics in _TABLE_1}
     dnn = {topics: train("DNN-HMM", topics, "dnn_hmm") for topics in _TABLE_1}
@@ -120,6 +120,6 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
         findings(claims),
         "### Figure 2: posteriors of a validation programme\n\n![Posteriors](posteriors.png)",
     ]
-    panels = {name: experiment.outcome.sample()["values"] for name, experiment in plotted.items()}
+    panels = {name: method.outcome.sample()["values"] for name, method in plotted.items()}
     picture = plots.compared_posteriors(rnn[_PLOTTED].outcome.sample()["topics"], panels)
     return "\n\n".join(sections), {"posteriors.png": picture}

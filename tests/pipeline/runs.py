@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from mlflow import MlflowClient
+
 from storyseam.components.artifacts import Artifact
 from storyseam.pipelines.config import with_value
 from storyseam.pipelines.run import run_pipeline
@@ -43,6 +45,10 @@ def start(root, **changes):
 
 def read_until(process, words):
     assert any(words in line for line in process.stdout), f"it ended before saying {words!r}"
+
+
+def mlflow_of(root):
+    return MlflowClient(f"sqlite:///{root}/mlflow.db", f"sqlite:///{root}/mlflow.db")
 
 
 def ran(report):

@@ -28,6 +28,8 @@ def test_a_waiting_run_takes_over_from_a_killed_one(root):
     assert "train: running\n  resuming after epoch" in output
     assert "epoch 1/7" not in output
     assert "Pushed version 2" in output
+    logged = runs.mlflow_of(root).search_runs(["1"], order_by=["start_time"])
+    assert [run.info.status for run in logged] == ["KILLED", "FINISHED"]
     # Nothing but the run's own lines: no framework's noise, and no traceback.
     assert not any(word in output for word in ("WARNING", "Warning", "INFO", "I0000", "Traceback"))
 

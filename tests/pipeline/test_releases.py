@@ -6,19 +6,25 @@ import shutil
 from pathlib import Path
 
 from click.testing import CliRunner
-from mlflow import MlflowClient
 
 import storyseam
 from storyseam.cli import main
 from storyseam.components import gate
 from storyseam.components.data.sources import find_sources, fingerprint
 from storyseam.components.packaging import code_hash
+from storyseam.components.packaging.releases import Releases
 from storyseam.components.settings.data import Data
 from tests.pipeline import runs
 
 
 def models(*arguments):
     return CliRunner().invoke(main, ["models", *map(str, arguments)])
+
+
+def command_run(root, **changes):
+    config = root / "config.yaml"
+    config.write_text(json.dumps(runs.tree(root, **changes)))
+    return CliRunner().invoke(main, ["run", str(config)])
 
 
 def test_a_second_run_does_nothing(root):
@@ -32,7 +38,7 @@ def test_a_new_rate_is_trained_pushed_and_rolled_back(root):
     second = runs.run(root, training__learning_rate=0.02, gate__tolerance=1)
     assert runs.ran(second)[:4] == ["train", "calibrate", "export", "evaluate"]
     assert second["version"] == 2
-    client = MlflowClient(f"sqlite:///{root}/mlflow.db", f"sqlite:///{root}/mlflow.db")
+    client = runs.mlflow_of(root)
 
     def served_run():
         return client.get_model_version_by_alias(first["registered_model"], "served").run_id
@@ -52,14 +58,72 @@ def test_a_new_rate_is_trained_pushed_and_rolled_back(root):
     again = runs.run(root, training__learning_rate=0.02, gate__tolerance=1)
     assert again["outcome"] == "Not pushed: it is version 2, which was rolled back."
 
+    assert "Pushed version 3" in models("promote", root, 2).stdout
+    assert served_run() == second["mlflow_run"]
 
-def test_a_worse_model_is_not_pushed(root):
-    config = root / "config.yaml"
-    config.write_text(json.dumps(runs.tree(root, training={"epochs": 1, "learning_rate": 1e-9})))
-    result = CliRunner().invoke(main, ["run", str(config)])
+
+def test_a_worse_model_is_not_pushed_but_can_be_promoted(root):
+    first = runs.run(root)
+    result = command_run(root, training={"epochs": 1, "learning_rate": 1e-9})
     assert result.exit_code == 3
     assert "Not pushed: its validation F1 on corpus is" in result.stdout
     assert not (root / "serving/stories/2").exists()
+    client, name = runs.mlflow_of(root), first["registered_model"]
+    refused = client.get_model_version(name, "2")
+    for tags in (refused.tags, client.get_run(refused.run_id).data.tags):
+        assert tags["gate"].startswith("refused: its validation F1 on corpus is")
+    assert len({run.info.run_name for run in client.search_runs(["1"])}) == 2
+
+    # Another model is now the root's version 2, and is withdrawn.
+    shutil.copytree(root / "serving/stories/1", root / "withdrawn/stories/2")
+    assert f"stories/2 or models:/{name}/2" in models("promote", root, 2).stderr
+    assert "there is no version 9" in models("promote", root, 9).stderr
+    shutil.rmtree(root / "artifacts")
+    shutil.rmtree(root / "runs")  # As if another root had trained it.
+    assert "Pushed version 3" in models("promote", root, f"models:/{name}/2").stdout
+    assert client.get_model_version_by_alias(name, "served").run_id == refused.run_id
+    assert json.loads(models("show", root, "--format=json").stdout)["mlflow_run"] == refused.run_id
+    assert not (root / "serving/stories/3/code").exists()
+
+
+def test_manual_approval_leaves_the_push_to_promote(root):
+    shutil.rmtree(root / "serving")
+    result = command_run(root, gate__approve="manual")
+    assert result.exit_code == 0
+    assert not (root / "serving").exists()
+    name = "models:/hierarchical_rnn-stories/1"
+    assert result.stdout.endswith(f"storyseam models promote {root} {name}\n")
+    assert models("list", root).stdout.split()[:2] == [name, "waiting"]
+    assert "Pushed version 1" in models("promote", root, 1).stdout
+    assert "waiting" not in models("list", root).stdout
+    assert "Version 1 is this model already" in command_run(root, gate__approve="manual").stdout
+
+
+def test_a_version_that_does_not_serve_is_not_promoted(root):
+    broken = shutil.copytree(root / "serving/stories/1", root / "withdrawn/stories/2")
+    (broken / "saved_model.pb").write_bytes(b"cut short")
+    result = models("promote", root, "stories/2")
+    assert result.exit_code == 3
+    assert "Not pushed: it does not serve" in result.stdout
+    assert not (root / "serving/stories/3").exists()
+
+
+def test_a_models_identity_is_its_weights_and_decoder(root):
+    releases, served = Releases(str(root), "stories"), root / "serving/stories/1"
+    withdrawn = shutil.copytree(served, root / "withdrawn/stories/2")
+    (withdrawn / "assets.extra/lineage.json").unlink()
+    assert releases.rolled_back_as(str(served)) == 2
+    settings = json.loads((served / "assets.extra/storyseam.json").read_text())
+    for change, expected in (({"a_later_setting": 1}, 2), ({"stay": 0.5}, None)):
+        changed = settings | {"name": "renamed", "decoder": settings["decoder"] | change}
+        (served / "assets.extra/storyseam.json").write_text(json.dumps(changed))
+        assert releases.rolled_back_as(str(served)) == expected
+
+    shutil.copytree(withdrawn, root / "serving/stories/3")  # As a promotion does.
+    assert releases.rolled_back_as(str(withdrawn)) is None
+    shutil.rmtree(root / "serving/stories/3")
+    shutil.rmtree(withdrawn / "variables")
+    assert releases.rolled_back_as(str(served)) is None
 
 
 def test_a_model_that_does_not_serve_is_not_pushed(root):

@@ -57,7 +57,7 @@ def test_stories_nests_its_runs_and_resumes(report, root, asked):
     assert (root / "reproduce-stories/report.md").read_text() == result.stdout
 
     client = MlflowClient(f"sqlite:///{root}/mlflow.db")
-    (parent,) = client.search_runs(["1"], "run_name = 'reproduce stories'")
+    (parent,) = client.search_runs(["1"], "run_name LIKE 'reproduce stories %'")
     nested = client.search_runs(["1"], f"tags.mlflow.parentRunId = '{parent.info.run_id}'")
     logged = {run.info.run_name: run.data.metrics["test.corpus.f1"] for run in nested}
     assert logged.keys() == {"Hierarchical RNN, 8 topics", "TextTiling", "fast"}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from storyseam.cli.commands.run import NOT_PUSHED
 from storyseam.cli.score_table import score_table
 from storyseam.errors import InputError
 from storyseam.writers.plain import printable
@@ -24,7 +25,7 @@ def _of_a_root(function: Callable[..., Any]) -> Callable[..., Any]:
 
 @click.group("models")
 def command() -> None:
-    """The served versions under a run's ROOT, their lineage, and the way back.
+    """The served versions under a run's ROOT, their lineage, promotion and the way back.
 
     \b
     Example:
@@ -35,21 +36,29 @@ def command() -> None:
 @command.command("list")
 @_of_a_root
 def list_versions(root: str, task: "Task | None") -> None:
-    """Every version, with its run and its mean validation F1.
+    """Every version, and any that waits for approval, with its run and mean validation F1.
 
     \b
     Example:
       storyseam models list runs/news
     """
-    for name, releases in _releases(root, task).items():
+    from storyseam.pipelines.reports import awaiting_approval
+
+    rows = []
+    for releases in _every(root, task):
         states = dict.fromkeys(releases.withdrawn(), "rolled back")
-        states |= dict.fromkeys(releases.versions(), "kept") | {releases.versions()[-1]: "served"}
+        states |= {v: "served" if v == releases.served() else "kept" for v in releases.versions()}
         for version, state in sorted(states.items()):
-            lineage, origin = releases.lineage(version), "no lineage"
-            if lineage:
-                f1 = [scores["f1"] for scores in lineage["scores"]["validation"].values()]
-                origin = f"run {lineage['run']}  validation F1 {sum(f1) / len(f1):.3f}"
-            click.echo(printable(f"{name}/{version}  {state:11}  {origin}"))
+            rows.append((f"{releases.task}/{version}", state, releases.lineage(version)))
+        rows += [(name, "waiting", report) for name, report in awaiting_approval(releases)]
+    if not rows:
+        raise _nothing_served(root, task)
+    for name, state, lineage in rows:
+        origin = "no lineage"
+        if lineage:
+            f1 = [scores["f1"] for scores in lineage["scores"]["validation"].values()]
+            origin = f"run {lineage['run']}  validation F1 {sum(f1) / len(f1):.3f}"
+        click.echo(printable(f"{name}  {state:11}  {origin}"))
 
 
 @command.command("show")
@@ -65,7 +74,7 @@ def show(root: str, task: "Task | None", version: int | None, output_format: str
     """
     import yaml
 
-    releases = _only(_releases(root, task), root)
+    releases = _only(root, task)
     version = releases.versions()[-1] if version is None else version
     if not (lineage := releases.lineage(version)):
         raise InputError(
@@ -90,22 +99,50 @@ def rollback(root: str, task: "Task | None") -> None:
     """
     from storyseam.pipelines.promotion import roll_back
 
-    withdrawn, served = roll_back(_only(_releases(root, task), root))
+    withdrawn, served = roll_back(_only(root, task))
     click.echo(f"Withdrew version {withdrawn}. Version {served} is served.")
 
 
-def _releases(root: str, task: "Task | None") -> dict["Task", "Releases"]:
+@command.command("promote")
+@_of_a_root
+@click.argument("version")
+def promote(root: str, task: "Task | None", version: str) -> None:
+    """Serve a registered or withdrawn VERSION, if a server can run it. Its scores do not count.
+
+    VERSION is a number, or in full stories/2 (as in ROOT) or models:/NAME/3 (as in MLflow). It is
+    pushed under a new number. The exit status is 3 when it fails the serving check.
+
+    \b
+    Example:
+      storyseam models promote runs/news 2
+    """
+    from storyseam.pipelines import promotion
+    from storyseam.pipelines.reports import reports_of
+
+    every = _every(root, task)
+    if not any(each.versions() or any(reports_of(each.root, each.task)) for each in every):
+        raise _nothing_served(root, task)
+    pushed, outcome = promotion.promote(every[0].root, version, task)
+    click.echo(printable(outcome))
+    if pushed is None:
+        raise SystemExit(NOT_PUSHED)
+
+
+def _every(root: str, task: "Task | None") -> list["Releases"]:
     from storyseam.components.packaging.releases import Releases
     from storyseam.pipelines.config import absolute
     from storyseam.scorer import TASKS
 
-    every = {name: Releases(absolute(root), name) for name in ([task] if task else TASKS)}
-    if found := {name: releases for name, releases in every.items() if releases.versions()}:
-        return found
-    raise InputError(f"{root}: no version under serving/{task or '<task>'}. Give a config's root.")
+    return [Releases(absolute(root), name) for name in ([task] if task else TASKS)]
 
 
-def _only(found: dict["Task", "Releases"], root: str) -> "Releases":
-    if len(found) > 1:
+def _only(root: str, task: "Task | None") -> "Releases":
+    if not (serving := [releases for releases in _every(root, task) if releases.versions()]):
+        raise _nothing_served(root, task)
+    if len(serving) > 1:
         raise InputError(f"{root} serves both tasks. Choose one with --task.")
-    return next(iter(found.values()))
+    return serving[0]
+
+
+def _nothing_served(root: str, task: "Task | None") -> InputError:
+    return InputError(f"{root}: no version under serving/{task or '<task>'}. Give a config's root.")

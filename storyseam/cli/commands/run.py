@@ -6,7 +6,7 @@ from storyseam.cli.options import set_option
 from storyseam.cli.score_table import score_table
 from storyseam.writers.plain import printable
 
-#: For a scheduler: the run went well, but the gate kept the model back.
+#: For a scheduler: the run went well, but the gate refused the model.
 NOT_PUSHED = 3
 
 
@@ -17,7 +17,7 @@ def command(config: str, assignments: tuple[str, ...]) -> None:
     """Prepare the data, train, score, and push the model if it passes the gate.
 
     Stages whose inputs, settings and code are unchanged are reused. The exit status is 3 when the
-    gate keeps the model back.
+    gate refuses the model.
 
     \b
     Example:
@@ -29,5 +29,5 @@ def command(config: str, assignments: tuple[str, ...]) -> None:
     report = run_pipeline(read_tree(config, assignments), config)
     click.echo(score_table(report))
     click.echo(printable(report["outcome"]))
-    if report["version"] is None:
+    if report["gate"] == "refused":
         raise SystemExit(NOT_PUSHED)

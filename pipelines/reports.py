@@ -1,0 +1,45 @@
+"""Each finished run's report, ``<root>/runs/<run>.json``."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from storyseam.components import files
+from storyseam.components.packaging.releases import Releases
+from storyseam.scorer import Task
+
+REPORT_FORMAT_VERSION = 1
+
+Report = dict[str, Any]
+
+
+def save_report(root: str, report: Report) -> str:
+    path = f"{root}/runs/{report['run']}.json"
+    files.write_json(path, {"format_version": REPORT_FORMAT_VERSION} | report)
+    return path
+
+
+def reports_of(root: str, task: Task) -> Iterator[Report]:
+    """The newest first."""
+    folder = f"{root}/runs"
+    names = files.gfile.listdir(folder) if files.gfile.exists(folder) else []
+    for name in sorted(names, reverse=True):
+        if name[0].isdigit() and name.endswith(".json"):
+            report = files.read_json(f"{folder}/{name}")
+            if report["config"]["task"] == task:
+                yield report
+
+
+def registry_name(report: Report) -> str:
+    """While MLflow is down, the export has no number, and will be the latest when it gets one."""
+    return f"models:/{report['registered_model']}/{report['registered_version'] or 'latest'}"
+
+
+def awaiting_approval(releases: Releases) -> list[tuple[str, Report]]:
+    """The candidates that passed the gate and have never been pushed, the oldest first."""
+    versions = (*releases.versions(), *releases.withdrawn())
+    seen, waiting = {releases.lineage(version).get("export") for version in versions}, []
+    for report in reports_of(releases.root, releases.task):
+        if report["export"] not in seen and report.get("gate") == "waiting":
+            waiting.append((registry_name(report), report))
+        seen.add(report["export"])
+    return waiting[::-1]

@@ -1,0 +1,47 @@
+"""What ``mlflow.pyfunc.load_model`` runs for a registered model.
+
+Stored models name this module in their ``MLmodel`` file, so it cannot move.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from storyseam import api
+from storyseam.errors import InputError
+
+
+class SegmenterModel:
+    def __init__(self, folder: Path) -> None:
+        # A result names its model's version, which is the name of the export's folder.
+        self._links = TemporaryDirectory()
+        export = Path(self._links.name, _registered_version(folder))
+        export.symlink_to(folder.absolute())
+        self._segmenter = api.load(export)
+
+    def predict(
+        self, model_input: pd.DataFrame, params: Mapping[str, Any] | None = None
+    ) -> pd.DataFrame:
+        """A row for each text of the first column, with the fields of ``--format json``."""
+        rows = []
+        for index, text in model_input.iloc[:, 0].items():
+            try:
+                result = self._segmenter.segment(text, **params or {})
+            except InputError as error:
+                raise InputError(f"Row {index}: {error}") from None
+            rows.append(result.to_dict())
+        return pd.DataFrame(rows, model_input.index)
+
+
+def _registered_version(folder: Path) -> str:
+    """MLflow leaves this note in a model that it fetched by a ``models:/`` name."""
+    note = folder / "registered_model_meta"
+    return str(int(yaml.safe_load(note.read_bytes())["model_version"])) if note.exists() else "0"
+
+
+def _load_pyfunc(path: str) -> SegmenterModel:
+    return SegmenterModel(Path(path))
