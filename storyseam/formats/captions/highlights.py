@@ -7,7 +7,7 @@ from storyseam.formats.captions.blocks import Block
 from storyseam.formats.captions.markup import plain
 from storyseam.formats.cues import PAUSE_SECONDS, Word
 
-_LIT = re.compile(r"(?i)<(u|b|font|c)(?:[\s.][^<>\n]*+)?>[^<]++</\1>")
+LIT = re.compile(r"(?i)<(u|b|font|c)(?:[\s.][^<>\n]*+)?>[^<]++</\1>")
 
 
 def merged(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -17,7 +17,7 @@ def merged(blocks: Iterable[Block]) -> Iterator[Block]:
     shown, reached = "", 0
     for block in blocks:
         raw = "\n".join(block.lines)
-        lit = _LIT.search(raw)
+        lit = LIT.search(raw)
         text, upto = plain(raw), len(plain(raw[: lit.end()])) if lit else 0
         # A gap between two words has none lit.
         moves_on = upto > reached and (reached or upto < len(text)) if lit else reached

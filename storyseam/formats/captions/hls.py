@@ -17,29 +17,47 @@ _MPEG_CYCLE_SECONDS = 2**33 / _MPEG_TICKS_A_SECOND
 _TOUCHING_SECONDS = 0.05
 
 
+class SegmentClock:
+    """Counts each segment's times from the first segment's."""
+
+    def __init__(self) -> None:
+        self._origin: float | None = None
+        self._shift = 0.0
+
+    def enter(self, segment: str) -> None:
+        if (offset := _offset(segment)) is None:
+            return
+        self._origin = offset if self._origin is None else self._origin
+        # MPEG's clock starts again after 26 hours.
+        half = _MPEG_CYCLE_SECONDS / 2
+        step = (offset - self._origin - self._shift + half) % _MPEG_CYCLE_SECONDS
+        self._shift = round(self._shift + step - half, 3)
+
+    def shifted(self, block: Block) -> Block:
+        if not self._shift or block.start is None or block.end is None:
+            return block
+        start, end = (max(round(time + self._shift, 3), 0.0) for time in (block.start, block.end))
+        return block._replace(start=start, end=end)
+
+
 def joined_blocks(text: str) -> tuple[list[Block], list[str]]:
     """As ``find_blocks``, with each cue once, and times that count from the first segment's."""
     found: list[Block] = []
     warnings: list[str] = []
     on_screen: dict[str, int] = {}
-    origin, shift = None, 0.0
+    clock = SegmentClock()
     for first_line, segment in _segments(text):
-        if (offset := _offset(segment)) is not None:
-            origin = offset if origin is None else origin
-            # MPEG's clock starts again after 26 hours.
-            step = (offset - origin - shift + _MPEG_CYCLE_SECONDS / 2) % _MPEG_CYCLE_SECONDS
-            shift = round(shift + step - _MPEG_CYCLE_SECONDS / 2, 3)
+        clock.enter(segment)
         blocks, damage = find_blocks(segment, first_line)
         warnings += damage
         earlier, on_screen = on_screen, {} if blocks else on_screen
-        for block in blocks:
-            block = _shifted(block, shift)
+        for block in map(clock.shifted, blocks):
             key = "\n".join(block.lines)
             index = earlier.pop(key, None)
-            if index is not None and _touches(found[index], block):
+            if index is not None and touches(found[index], block):
                 end = max(found[index].end or 0, block.end or 0)
                 found[index] = found[index]._replace(end=end)
-            elif key in on_screen and _is_copy(found[on_screen[key]], block):
+            elif key in on_screen and is_copy(found[on_screen[key]], block):
                 continue
             else:
                 index = len(found)
@@ -67,21 +85,14 @@ def _offset(segment: str) -> float | None:
     return int(stream[1]) / _MPEG_TICKS_A_SECOND - (seconds(local[1]) or 0)
 
 
-def _shifted(block: Block, shift: float) -> Block:
-    if not shift or block.start is None or block.end is None:
-        return block
-    start, end = (max(round(time + shift, 3), 0.0) for time in (block.start, block.end))
-    return block._replace(start=start, end=end)
-
-
-def _touches(before: Block, block: Block) -> bool:
+def touches(before: Block, block: Block) -> bool:
     """Some packagers repeat a cue whole, and some cut it in two."""
     if before.start is None or before.end is None or block.start is None:
         return False
     return before.start - _TOUCHING_SECONDS <= block.start <= before.end + _TOUCHING_SECONDS
 
 
-def _is_copy(before: Block, block: Block) -> bool:
+def is_copy(before: Block, block: Block) -> bool:
     """Tools that join segments may drop the headers and keep the repeats."""
     is_phrase = " " in "".join(block.lines).strip() and block.start != block.end
     return is_phrase and (before.start, before.end) == (block.start, block.end)
