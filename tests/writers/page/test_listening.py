@@ -67,6 +67,13 @@ def test_a_cut_goes_to_the_playing_sentence_or_the_chosen_one(producer):
     assert producer.starts()[-1] == 8
 
 
+def test_a_boundary_that_is_nudged_while_playing_is_heard_and_can_be_nudged_again(producer):
+    producer.open_with_recording(bulletin())
+    producer.press("Space n n . .")
+    assert producer.starts() == [0, 3, 8]
+    expect(producer.player).to_have_js_property("currentTime", 80)
+
+
 def test_space_plays_and_pauses_after_a_button_was_clicked(producer):
     producer.open_with_recording(bulletin())
     producer.button("Later", story=1).click()

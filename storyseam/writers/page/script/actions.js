@@ -92,12 +92,12 @@ export const ACTION_GROUPS = {
     earlier: {
       keys: [","],
       help: "Start this story earlier",
-      run: (now) => edit(moveBoundary(chosenStory(now), -1)),
+      run: (now) => nudge(now, -1),
     },
     later: {
       keys: ["."],
       help: "Start this story later",
-      run: (now) => edit(moveBoundary(chosenStory(now), 1)),
+      run: (now) => nudge(now, 1),
     },
     title: { keys: ["T"], help: "Rewrite its title", run: (now) => editTitle(chosenStory(now)) },
     kind: {
@@ -151,6 +151,19 @@ export const isOffered = (action) => action.when?.(state()) ?? true;
 /** @param {Command} command */
 function edit(command) {
   if (perform(command)) showCursor();
+}
+
+/**
+ * A recording that the cursor follows goes to the new start, or the next key would find it in the
+ * story before.
+ * @param {State} now
+ * @param {number} step
+ */
+function nudge(now, step) {
+  const command = moveBoundary(chosenStory(now), step);
+  if (!perform(command)) return;
+  if (now.playing && !now.pinned) listenFrom(command.at);
+  showCursor();
 }
 
 /** @param {number | null} index */
