@@ -49,6 +49,16 @@ class Options(Limits):
     """The keyword arguments of ``Segmenter.segment``."""
 
     turns: bool = option(True, "Find the stories only.")
+    keep_stories: bool = option(False, "Keep the input's own stories, titles and kinds.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given = [each.name for each in fields(Limits) if getattr(self, each.name) != each.default]
+        if self.keep_stories and given:
+            raise InputError(
+                f"keep_stories leaves the stories as they are, so {given[0]} cannot apply. "
+                "Leave one of them out."
+            )
 
     @property
     def limits(self) -> Limits:

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from storyseam import formats, titles
+from storyseam.decoding import kept
 from storyseam.decoding.by_settings import decode_stories, decode_turns, given_turns
 from storyseam.decoding.cut import Cut
 from storyseam.errors import InputError
@@ -45,24 +46,29 @@ class Segmenter:
         min_seconds: float | None = None,
         stories: int | None = None,
         sensitivity: float = 0.5,
+        keep_stories: bool = False,
     ) -> Result:
         """Segment a transcript, a string, or a list of sentences (which stay as they are).
 
         A string is running text, or the content of a file of captions.
 
         The limits hold for every story; if no cut can honour them, ``InputError`` says so.
-        ``sensitivity`` runs from 0 (fewest stories) to 1 (most).
+        ``sensitivity`` runs from 0 (fewest stories) to 1 (most). With ``keep_stories``, a
+        transcript's own stories, titles and kinds stand, and only what is missing is filled in.
         """
         options = Options.among(locals())
         transcript = _as_transcript(transcript)
         sentences = transcript.sentences
         find_turns = options.turns and not has_all_turns(transcript)
+        keep = options.keep_stories and transcript.has_stories
 
         text = PreparedText.of(transcript)
         scores = self._scorer.score(text, TASKS if find_turns else ["stories"])
         tokens = titles.Tokens(text.sentences)
 
         cut = decode_stories(scores["stories"], sentences, options.limits)
+        if keep:
+            cut = kept.own_cut(transcript, cut)
         described = _stories(cut, sentences, tokens)
         turn_cut = None
         if find_turns:
@@ -70,7 +76,7 @@ class Segmenter:
         elif options.turns:
             turn_cut = given_turns(transcript)
 
-        return Result(
+        result = Result(
             id=transcript.id,
             models={task: scores[task].model for task in scores},
             sentences=sentences,
@@ -79,6 +85,7 @@ class Segmenter:
             story_probabilities=tuple(np.round(cut.probabilities, _DIGITS).tolist()),
             language=transcript.language,
         )
+        return kept.with_own_labels(result, transcript) if keep else result
 
     def close(self) -> None:
         """Release any connections."""

@@ -1,8 +1,11 @@
 """A transcript: sentences in order, with whatever times, speakers and labels its source has."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
+
+if TYPE_CHECKING:
+    from storyseam.result import Result
 
 #: What a segment is: a greeting and headlines open, and adverts and teasers are breaks.
 Kind = Literal["story", "opening", "break", "closing"]
@@ -17,7 +20,7 @@ class Sentence:
     start: float | None = None
     end: float | None = None
     speaker: str | None = None
-    #: A label for training and scoring. ``segment`` never looks at it.
+    #: A label for training and scoring. ``segment`` reads it only with ``keep_stories``.
     story: int | str | None = None
     #: The start or end was interpolated inside a cue.
     time_estimated: bool = False
@@ -45,6 +48,14 @@ class Transcript:
     kinds: tuple[Kind, ...] = ()
     #: A BCP 47 code, where the source states one.
     language: str | None = None
+    #: A person has checked the turns, so no model adds to them, however few they are.
+    all_turns_marked: bool = False
+    #: The stored result that this was read from. ``keep_stories`` keeps what it found.
+    result: "Result | None" = field(default=None, repr=False, compare=False)
+
+    @property
+    def has_stories(self) -> bool:
+        return any(sentence.story is not None for sentence in self.sentences)
 
     def story_starts(self) -> list[int]:
         """The sentences, after the first, whose ``story`` differs from the one before."""
@@ -74,4 +85,6 @@ class Transcript:
             else replace(sentence, story=None, speaker=None, turn_mark=False)
             for sentence in self.sentences
         )
-        return replace(self, sentences=tuple(hidden), titles=(), kinds=())
+        return replace(
+            self, sentences=tuple(hidden), titles=(), kinds=(), all_turns_marked=False, result=None
+        )

@@ -13,6 +13,7 @@ from storyseam.formats import (
     corpus,
     json_text,
     repeats,
+    results,
     source,
     speech_rate,
     word_pieces,
@@ -161,7 +162,7 @@ def _parse_json(text: str, name: str, options: ReadOptions) -> list[Transcript]:
 
 def _record(where: str, record: Any) -> Transcript:
     with _naming(where):
-        return corpus.from_record(record)
+        return (results if results.is_result(record) else corpus).from_record(record)
 
 
 def _finished(

@@ -17,13 +17,13 @@ def _is_seconds(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value <= sys.float_info.max
 
 
-def _is_text(value: Any) -> bool:
+def is_text(value: Any) -> bool:
     # JSON can escape half of a surrogate pair, which nothing can write out again.
     return type(value) is str and (value.isascii() or not re.search("[\ud800-\udfff]", value))
 
 
 def _is_label(value: Any) -> bool:
-    return type(value) is int or _is_text(value)
+    return type(value) is int or is_text(value)
 
 
 def _is_flag(value: Any) -> bool:
@@ -50,10 +50,10 @@ _DEFAULTS = {field.name: field.default for field in fields(Sentence)}
 def from_record(record: Any) -> Transcript:
     """Check one record, from JSON or Parquet. A null counts as absent; unknown keys are ignored."""
     if not isinstance(record, dict):
-        raise _wrong("a transcript", 'an object with "id" and "sentences"', record)
+        raise wrong("a transcript", 'an object with "id" and "sentences"', record)
     version = record.get("format_version")
     if version is not None and (type(version) is not int or version < 1):
-        raise _wrong("format_version", "a positive integer", version)
+        raise wrong("format_version", "a positive integer", version)
     if version is not None and version > CORPUS_FORMAT_VERSION:
         raise InputError(
             f"format_version is {version}, and this storyseam reads up to "
@@ -61,18 +61,28 @@ def from_record(record: Any) -> Transcript:
         )
     name, sentences, titles = record.get("id"), record.get("sentences"), record.get("titles") or []
     if not _is_label(name) or name == "":
-        raise _wrong("id", "a string or an integer that names the transcript", name)
+        raise wrong("id", "a string or an integer that names the transcript", name)
     if not isinstance(sentences, list) or not sentences:
-        raise _wrong("sentences", "a list of at least one sentence", sentences)
-    if not isinstance(titles, list) or not all(each is None or _is_text(each) for each in titles):
-        raise _wrong("titles", "a list of strings and nulls", titles)
+        raise wrong("sentences", "a list of at least one sentence", sentences)
+    if not isinstance(titles, list) or not all(each is None or is_text(each) for each in titles):
+        raise wrong("titles", "a list of strings and nulls", titles)
     kinds, language = record.get("kinds") or [], record.get("language")
     if not isinstance(kinds, list) or not all(kind in KINDS for kind in kinds):
-        raise _wrong("kinds", f"a list of {', '.join(KINDS)}", kinds)
-    if language is not None and not _is_text(language):
-        raise _wrong("language", "a BCP 47 code, such as en or pt-BR", language)
+        raise wrong("kinds", f"a list of {', '.join(KINDS)}", kinds)
+    if language is not None and not is_text(language):
+        raise wrong("language", "a BCP 47 code, such as en or pt-BR", language)
+    all_turns_marked = record.get("all_turns_marked") or False
+    if not _is_flag(all_turns_marked):
+        raise wrong("all_turns_marked", "true or false", all_turns_marked)
     checked = tuple(_sentence(index, given) for index, given in enumerate(sentences))
-    return Transcript(str(name), checked, tuple(titles), kinds=tuple(kinds), language=language)
+    return Transcript(
+        str(name),
+        checked,
+        tuple(titles),
+        kinds=tuple(kinds),
+        language=language,
+        all_turns_marked=all_turns_marked,
+    )
 
 
 def to_record(transcript: Transcript) -> dict[str, Any]:
@@ -84,20 +94,22 @@ def to_record(transcript: Transcript) -> dict[str, Any]:
         record["kinds"] = list(transcript.kinds)
     if transcript.language:
         record["language"] = transcript.language
+    if transcript.all_turns_marked:
+        record["all_turns_marked"] = True
     return record | {"sentences": [_fields(sentence) for sentence in transcript.sentences]}
 
 
 def _sentence(index: int, given: Any) -> Sentence:
     if not isinstance(given, dict):
-        raise _wrong(f"sentences[{index}]", 'an object with "text"', given)
-    if not _is_text(given.get("text")):
-        raise _wrong(f"sentences[{index}].text", "a string of valid Unicode", given.get("text"))
+        raise wrong(f"sentences[{index}]", 'an object with "text"', given)
+    if not is_text(given.get("text")):
+        raise wrong(f"sentences[{index}].text", "a string of valid Unicode", given.get("text"))
     values = {}
     for key, value in given.items():
         if value is not None and key in _OPTIONAL_FIELDS:
             is_valid, expected = _OPTIONAL_FIELDS[key]
             if not is_valid(value):
-                raise _wrong(f"sentences[{index}].{key}", expected, value)
+                raise wrong(f"sentences[{index}].{key}", expected, value)
             values[key] = value
     if "speaker" in values:
         values["speaker"] = str(values["speaker"])
@@ -113,6 +125,6 @@ def _fields(sentence: Sentence) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not _DEFAULTS[key]}
 
 
-def _wrong(what: str, expected: str, value: Any) -> InputError:
+def wrong(what: str, expected: str, value: Any) -> InputError:
     found = "missing" if value is None else reprlib.repr(value)
     return InputError(f"{what} must be {expected}, but is {found}.")

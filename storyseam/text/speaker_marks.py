@@ -179,6 +179,8 @@ def _labels_with_colons(text: str) -> list[Mark]:
 
 def has_all_turns(transcript: Transcript) -> bool:
     """Whether the source gives every change of speaker, by name or with ``>>``."""
+    if transcript.all_turns_marked:
+        return True
     sentences = transcript.sentences
     named = sum(sentence.speaker is not None for sentence in sentences)
     if 2 * named > len(sentences):

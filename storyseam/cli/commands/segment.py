@@ -77,6 +77,7 @@ def command(
       storyseam segment show.vtt
       storyseam segment show.vtt --format youtube --min-seconds 60
       storyseam segment show.vtt --media show.mp3 -o show.html
+      storyseam segment show.corrected.jsonl --keep-stories --format youtube
       storyseam segment *.srt --format podcast -o chapters/
     """
     format_name = format_name or _format_for(output)
@@ -94,6 +95,7 @@ def command(
         transcripts = formats.read_all(file, reading)
         if only_one and len(transcripts) > 1:
             raise InputError(f"{file} has {len(transcripts)} transcripts, but {only_one}")
+        _tell_of_own_stories(file, transcripts, options.keep_stories)
         return transcripts
 
     inputs = Inputs([*files, media] if media else files)
@@ -141,6 +143,17 @@ def _for_each_transcript(
                     all_done = False
                 progress.update()
     return all_done
+
+
+def _tell_of_own_stories(file: str, transcripts: list[Transcript], keep: bool) -> None:
+    """Once for a file, which may be a corpus of thousands."""
+    name = "stdin" if file == "-" else file
+    without = sum(not transcript.has_stories for transcript in transcripts)
+    if keep and without:
+        where = f" in {without:,} of {len(transcripts):,} transcripts" if transcripts[1:] else ""
+        _tell(f"Warning: {name}: it has no stories of its own{where}, so the model found them.")
+    elif not keep and without < len(transcripts):
+        _tell(f"Note: {name}: its own stories were ignored. Add --keep-stories to keep them.")
 
 
 @contextmanager

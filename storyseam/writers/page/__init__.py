@@ -47,19 +47,28 @@ def render(result: Result, media: str | None = None, *, only_stories: bool = Fal
 
 def _data(result: Result) -> dict[str, Any]:
     """``PageData`` in script/types.d.ts."""
+    # The download starts from the input's own sentences, so no guessed turn becomes a label.
+    transcript = Transcript(
+        result.id,
+        result.sentences,
+        language=result.language,
+        all_turns_marked=bool(result.turns) and "speakers" not in result.models,
+    )
+    labelled = set(transcript.story_starts())
     return {
-        # The download starts from the input's own sentences, so no guessed turn becomes a label.
-        "record": corpus.to_record(
-            Transcript(result.id, result.sentences, language=result.language)
-        ),
+        "record": corpus.to_record(transcript),
         "fingerprint": _digest(json.dumps([result.id, *(s.text for s in result.sentences)])),
         "models": dict(result.models),
         "stories": [
             {
                 "id": number,
                 "first": story.first_sentence,
-                # No model is ever certain.
-                "confidence": None if story.confidence == 1 else story.confidence,
+                # A boundary that was kept from the input is not the model's.
+                "confidence": (
+                    None
+                    if story.confidence == 1 and story.first_sentence in labelled
+                    else story.confidence
+                ),
                 "title": story.title,
                 "kind": story.kind,
                 "keywords": story.keywords,
