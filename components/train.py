@@ -20,6 +20,7 @@ from storyseam.components.packaging.stored_model import (
 )
 from storyseam.components.settings.training import Training
 from storyseam.components.training.checkpoints import Checkpoints, OnEpoch
+from storyseam.components.training.devices import distribution_strategy, shared_out
 from storyseam.components.training.optimizers import make_optimizer
 from storyseam.components.training.sentence_cache import without_encoder
 from storyseam.keras_models.base import VOICES, DataShape, ModelSettings, Tensor
@@ -57,21 +58,24 @@ def train(
         head.optimizer.build(head.trainable_variables)
     checkpoints = Checkpoints(head, output / "checkpoints", training, on_epoch)
 
-    validation = batches.validation()
+    # Keras cannot tell where batches that are shared out end, so it is given their number.
+    validation = shared_out(batches.validation().repeat(), head.distribute_strategy)
+    validation_steps = -(-summary["validation"] // training.batch_size)
     if start and not checkpoints.history:
         # The starting weights compete too, so that fine-tuning never ends on a worse loss.
-        before = head.evaluate(validation, verbose=0, return_dict=True)
+        before = head.evaluate(validation, steps=validation_steps, verbose=0, return_dict=True)
         checkpoints.record(0, {f"val_{name}": value for name, value in before.items()})
     done = int(checkpoints.history[-1]["epoch"]) if checkpoints.history else 0
     if done:
         print(f"  resuming after epoch {done}", file=sys.stderr)
     if not checkpoints.finished():
         head.fit(
-            batches.train(seed, done * steps),
+            shared_out(batches.train(seed, done * steps), head.distribute_strategy),
             epochs=training.epochs,
             initial_epoch=done,
             steps_per_epoch=steps,
             validation_data=validation,
+            validation_steps=validation_steps,
             callbacks=[_Progress(), checkpoints],
             shuffle=False,
             verbose=0,
@@ -79,11 +83,6 @@ def train(
     checkpoints.restore_best()
     StoredModel(output.uri).write(settings, shape, learned_weights(model))
     files.write_json(output / "history.json", checkpoints.history)
-
-
-def distribution_strategy() -> Any:
-    devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
-    return tf.distribute.MirroredStrategy(devices) if devices[1:] else tf.distribute.get_strategy()
 
 
 @contextmanager

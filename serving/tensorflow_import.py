@@ -29,6 +29,8 @@ def import_tensorflow() -> Any:
     """
     verbose = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2") == "0"
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # gRPC raises each error that it would log.
+    # Or the first process takes all of a GPU's memory, and the gate's server finds none.
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     with contextlib.nullcontext() if verbose else _filtered_stderr():
         try:
             import tensorflow as tf

@@ -54,26 +54,30 @@ def test_mixed_precision_learns_and_leaves_float32_weights(report, tmp_path):
     assert keras.config.dtype_policy().name == "float32"
 
 
-def test_two_devices_learn_what_one_does(report, tmp_path):
+def test_several_devices_learn_what_one_does_from_batches_that_they_do_not_divide(report, tmp_path):
     program = """if True:
         import json, sys
         from storyseam.serving.tensorflow_import import import_tensorflow
         tf = import_tensorflow()
-        halves = [tf.config.LogicalDeviceConfiguration()] * 2
+        thirds = [tf.config.LogicalDeviceConfiguration()] * 3
         tf.config.set_visible_devices([], "GPU")
         (cpu,) = tf.config.list_physical_devices("CPU")
-        tf.config.set_logical_device_configuration(cpu, halves)
-        from storyseam.components.train import distribution_strategy
+        tf.config.set_logical_device_configuration(cpu, thirds)
         from tests.pipeline.test_training import trained
-        assert distribution_strategy().num_replicas_in_sync == 2
         trained(json.loads(sys.argv[1]), sys.argv[2])
     """
-    subprocess.run(
-        [sys.executable, "-c", program, json.dumps(report), tmp_path / "two"], check=True
-    )
-    one, two = trained(report, tmp_path / "one").history(), Weights(f"{tmp_path}/two").history()
-    assert two[-1]["loss"] < two[0]["loss"]
-    assert two[-1]["loss"] == pytest.approx(one[-1]["loss"], rel=0.1)
+    # Fewer records than devices, which leaves one without a share.
+    assert runs.artifact(report, "examples", Examples).summary()["validation"] == 2
+    command = [sys.executable, "-c", program, json.dumps(report), tmp_path / "several"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert "devices: CPU:0, CPU:1, CPU:2" in run.stderr
+    assert "Warning" not in run.stderr
+    one = trained(report, tmp_path / "one").history()
+    several = Weights(f"{tmp_path}/several").history()
+    assert several[-1]["val_loss"] == pytest.approx(one[-1]["val_loss"], rel=0.1)
+    assert several[-1]["loss"] < several[0]["loss"]
+    assert several[-1]["loss"] == pytest.approx(one[-1]["loss"], rel=0.1)
 
 
 def test_the_papers_recipe_clips_the_word_rnn_alone():
