@@ -1,6 +1,7 @@
 """Write a SavedModel that takes strings, and that stock TF Serving can load and warm up."""
 
 import json
+from functools import partial
 from typing import Any
 
 import keras
@@ -10,6 +11,7 @@ from tensorflow_serving.apis import prediction_log_pb2
 from storyseam.components import files
 from storyseam.components.artifacts import Decoder, Export, Vocabulary, Weights
 from storyseam.components.data.tf_tokenizer import GraphTokenizer
+from storyseam.components.packaging.export_graph import in_groups, without_cudnn
 from storyseam.components.packaging.stored_model import StoredModel
 from storyseam.scorer import (
     DEFAULT_SIGNATURE,
@@ -59,8 +61,9 @@ def write_saved_model(
 
     @tf.function(input_signature=[_SENTENCES, _LENGTHS, _EVIDENCE], autograph=False)
     def with_evidence(sentences: Any, lengths: Any, evidence: Any) -> dict[str, Any]:
+        score = partial(_scores, model, module.tokenizer)
         return {
-            "scores": _scores(model, module.tokenizer, sentences, lengths, evidence),
+            "scores": in_groups(score, sentences, lengths, evidence),
             "settings": tf.fill(tf.shape(lengths), json.dumps(settings)),
         }
 
@@ -71,7 +74,8 @@ def write_saved_model(
 
     signatures = {DEFAULT_SIGNATURE: default, EVIDENCE_SIGNATURE: with_evidence}
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
-    tf.saved_model.save(module, folder, signatures, options)
+    with without_cudnn(model):
+        tf.saved_model.save(module, folder, signatures, options)
     files.write_json(f"{folder}/assets.extra/storyseam.json", settings)
     with tf.io.TFRecordWriter(f"{folder}/assets.extra/tf_serving_warmup_requests") as writer:
         for evidence in (None, tf.zeros([len(_WARM_UP), EVIDENCE_CHANNELS]).numpy()):

@@ -11,6 +11,8 @@ from storyseam.scorer import DEFAULT_SIGNATURE, EVIDENCE_SIGNATURE, Floats, Scor
 
 #: Strings are arrays of ``bytes`` objects.
 Tensors = dict[str, NDArray[Any]]
+#: Transcripts go through a model together while their number, times the longest, is within this.
+GROUP_BYTES = 65_536
 
 
 def request_for(sentences: Sequence[str], evidence: Floats | None) -> tuple[str, Tensors]:
