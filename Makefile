@@ -9,7 +9,7 @@ ROOT ?= runs/demo
 # The corpora that the benchmarks read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults dask scale bench lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults titler-check dask scale bench lock
 
 install: $(ENV)
 
@@ -54,6 +54,11 @@ pipeline-faults: $(ENV)
 
 serving-faults: $(ENV)
 	$(BIN)/python benchmarks/serving_faults.py $(ROOT)/serving
+
+# It needs llama.cpp's llama-server on the PATH, and downloads a model of 270 MB.
+titler-check: $(ENV)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python gguf
+	$(BIN)/pytest -q tests/titles/llama_server.py
 
 dask: $(ENV)
 	$(BIN)/python examples/dask_cluster.py

@@ -20,7 +20,8 @@ import click
 
 from storyseam import formats
 from storyseam.evaluation.conditions import CONDITIONS, GIVEN, prepare
-from storyseam.titles import Tokens, describe
+from storyseam.titles import Tokens
+from storyseam.titles.own_words import describe
 from storyseam.titles.phrases import MAX_CHARACTERS
 
 #: Each story's sentences, and each story's title.

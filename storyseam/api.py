@@ -7,6 +7,7 @@ from storyseam import formats
 from storyseam.errors import InputError
 from storyseam.models import open_scorer
 from storyseam.segmenter import Segmenter
+from storyseam.titles.describer import Describer, TitlerChoice
 from storyseam.transcript import Transcript
 
 PathLike = str | os.PathLike[str]
@@ -42,12 +43,18 @@ def read_all(
     return formats.read_all(os.fspath(path), options)
 
 
-def load(model: PathLike = "fast") -> Segmenter:
+def load(
+    model: PathLike = "fast", *, titler: TitlerChoice = None, titler_model: str | None = None
+) -> Segmenter:
     """Run a model in this process: ``fast``, ``accurate``, or one that a pipeline has exported.
 
     A path may be a pipeline's ``serving`` folder, a task's folder in it, or one version.
+
+    ``titler`` is the URL of an OpenAI-compatible endpoint, which is sent each story for
+    ``titler_model`` to title; or any function that follows ``storyseam.titles.Titler``.
     """
-    return Segmenter(open_scorer(os.fspath(model)))
+    describer = Describer.of(titler, titler_model)
+    return Segmenter(open_scorer(os.fspath(model)), describer)
 
 
 def connect(
@@ -59,13 +66,17 @@ def connect(
     timeout: float = 30.0,
     headers: Mapping[str, str] | None = None,
     ca_file: PathLike | None = None,
+    titler: TitlerChoice = None,
+    titler_model: str | None = None,
 ) -> Segmenter:
     """Use TF Serving or ``storyseam serve``, at ``grpc://host:port`` or ``http://host:port``.
 
     The models are ``stories`` and ``speakers``, unless ``name`` gives another for its own task.
     ``version`` or ``label`` picks a version of ``name``, or else of both. A task that the server
-    lacks is done here by ``fast``. Nothing is sent until the first use.
+    lacks is done here by ``fast``. Nothing is sent until the first use. ``load`` tells of titlers.
     """
     from storyseam.serving.client.connect import connect_server
 
-    return Segmenter(connect_server(url, name, version, label, timeout, headers, ca_file))
+    describer = Describer.of(titler, titler_model)
+    scorer = connect_server(url, name, version, label, timeout, headers, ca_file)
+    return Segmenter(scorer, describer)

@@ -28,8 +28,9 @@ class Segmenter:
     It can be shared between threads, and pickled for another process.
     """
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: Scorer, describer: titles.Describer | None = None) -> None:
         self._scorer = scorer
+        self._describer = describer or titles.Describer()
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -64,12 +65,14 @@ class Segmenter:
 
         text = PreparedText.of(transcript)
         scores = self._scorer.score(text, TASKS if find_turns else ["stories"])
-        tokens = titles.Tokens(text.sentences)
+        tokens = titles.Tokens(text.sentences, transcript.language)
 
         cut = decode_stories(scores["stories"], sentences, options.limits)
         if keep:
             cut = kept.own_cut(transcript, cut)
-        described = _stories(cut, sentences, tokens)
+        kinds, own_titles = (kept.own_kinds(transcript), transcript.titles) if keep else ((), ())
+        descriptions = self._describer.describe(tokens, cut.starts, kinds, own_titles)
+        described = _stories(cut, sentences, descriptions)
         turn_cut = None
         if find_turns:
             turn_cut = decode_turns(scores["speakers"], transcript)
@@ -78,7 +81,7 @@ class Segmenter:
 
         result = Result(
             id=transcript.id,
-            models={task: scores[task].model for task in scores},
+            models={task: scores[task].model for task in scores} | self._describer.models,
             sentences=sentences,
             stories=described,
             turns=_turns(turn_cut, sentences) if turn_cut else (),
@@ -90,6 +93,7 @@ class Segmenter:
     def close(self) -> None:
         """Release any connections."""
         self._scorer.close()
+        self._describer.close()
 
     def __enter__(self) -> Self:
         return self
@@ -130,9 +134,11 @@ def _spans(cut: Cut, sentences: Sequence[Sentence]) -> Iterator[tuple[Any, ...]]
         )
 
 
-def _stories(cut: Cut, sentences: Sequence[Sentence], tokens: titles.Tokens) -> tuple[Story, ...]:
-    described = zip(_spans(cut, sentences), titles.describe(tokens, cut.starts), strict=True)
-    return tuple(Story(*span + description) for span, description in described)
+def _stories(
+    cut: Cut, sentences: Sequence[Sentence], descriptions: Sequence[titles.Description]
+) -> tuple[Story, ...]:
+    described = zip(_spans(cut, sentences), descriptions, strict=True)
+    return tuple(Story(*span, **about._asdict()) for span, about in described)
 
 
 def _turns(cut: Cut, sentences: Sequence[Sentence]) -> tuple[Turn, ...]:

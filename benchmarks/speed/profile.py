@@ -59,7 +59,7 @@ def run(data: Path) -> Iterator[Target]:
         with timed("decoding"):
             cut = decode_stories(scores["stories"], sentences, Limits())
         with timed("titles"):
-            titles.describe(titles.Tokens(texts), cut.starts)
+            titles.Describer().describe(titles.Tokens(texts), cut.starts)
     print(f"\nfast, ms for an hour's talk (matrix rate: {matrix_flops() / 1e9:.0f} GFLOP/s)")
     for step, total in spent.items():
         work = flops.get(step.removesuffix(" network"))

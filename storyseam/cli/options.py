@@ -24,6 +24,7 @@ from storyseam.options import Limits, Options
 
 if TYPE_CHECKING:
     from storyseam.segmenter import Segmenter
+    from storyseam.titles.describer import TitlerChoice
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -57,9 +58,11 @@ class ModelSource:
                 "To choose among a server's models, use --server-model NAME."
             )
 
-    def open(self) -> "Segmenter":
+    def open(self, titler: "TitlerChoice" = None) -> "Segmenter":
         if self.server is None:
-            return storyseam.load(DEFAULT_MODEL if self.model is None else self.model)
+            return storyseam.load(
+                DEFAULT_MODEL if self.model is None else self.model, titler=titler
+            )
         return storyseam.connect(
             self.server,
             name=self.server_model,
@@ -68,6 +71,7 @@ class ModelSource:
             timeout=self.timeout or DEFAULT_TIMEOUT,
             headers=self.header,
             ca_file=self.ca_file,
+            titler=titler,
         )
 
 

@@ -21,21 +21,20 @@ def own_cut(transcript: Transcript, found: Cut) -> Cut:
 
 
 def with_own_labels(filled: Result, transcript: Transcript) -> Result:
-    """``filled`` has the input's boundaries, and the model's word on all else."""
+    """``filled`` has the input's boundaries and titles, and the model's word on all else."""
     earlier = transcript.result
     # A transcript that was changed after it was read has outgrown its result.
     if earlier is not None and earlier.sentences == transcript.sentences:
         filled = _with_earlier_findings(filled, earlier)
-    kinds = transcript.kinds or _kinds_by_title(transcript.titles)
-    stories = list(filled.stories)
-    for number, story in enumerate(stories):
-        kind = kinds[number] if kinds else story.kind
-        title = story.title
-        if transcript.titles:
-            # No phrase from an advert should name a chapter that was left without a title.
-            title = transcript.titles[number] or (title if kind == "story" else kind.capitalize())
-        stories[number] = replace(story, title=title, kind=kind)
+    if not (kinds := own_kinds(transcript)):
+        return filled
+    stories = (replace(story, kind=kind) for story, kind in zip(filled.stories, kinds, strict=True))
     return replace(filled, stories=tuple(stories))
+
+
+def own_kinds(transcript: Transcript) -> tuple[Kind, ...]:
+    """Empty where the input does not say."""
+    return transcript.kinds or _kinds_by_title(transcript.titles)
 
 
 def _kinds_by_title(titles: tuple[str | None, ...]) -> tuple[Kind, ...]:

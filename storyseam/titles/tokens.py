@@ -27,8 +27,8 @@ _KINDS = {word: int(kind) for word, kind in (lexicon.KINDS | {"": Kind.GAP}).ite
 class Tokens:
     """A gap stands before each sentence, and after the last."""
 
-    def __init__(self, sentences: Sequence[str]) -> None:
-        self.sentences = sentences
+    def __init__(self, sentences: Sequence[str], language: str | None = None) -> None:
+        self.sentences, self.language = sentences, language
         self.stopped = np.array([sentence.endswith(_SENTENCE_ENDS) for sentence in sentences])
         tokens, gaps = _GAP.split(), [0]
         for sentence in sentences:

@@ -21,6 +21,7 @@ from storyseam.cli.options import (
     segment_options,
 )
 from storyseam.cli.output import Inputs, is_folder, writing
+from storyseam.cli.titler_options import TitlerSource, titler_options
 from storyseam.errors import InputError
 from storyseam.formats import ReadOptions
 from storyseam.options import Options
@@ -57,6 +58,7 @@ from storyseam.writers.plain import printable
 @read_options
 @segment_options
 @model_options
+@titler_options
 def command(
     files: tuple[str, ...],
     output: str,
@@ -66,6 +68,7 @@ def command(
     reading: ReadOptions,
     options: Options,
     source: ModelSource,
+    titler: TitlerSource,
 ) -> None:
     """Find the stories and speaker turns in transcripts.
 
@@ -99,7 +102,7 @@ def command(
         return transcripts
 
     inputs = Inputs([*files, media] if media else files)
-    with writing(output, form, inputs) as write, source.open() as segmenter:
+    with writing(output, form, inputs) as write, source.open(titler.choice()) as segmenter:
 
         def segment(transcript: Transcript) -> None:
             result = segmenter.segment(transcript, **asdict(options))

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.titles import joined, programmes, rouge_1
-from storyseam import titles
-from storyseam.titles import lexicon
+from storyseam.titles import lexicon, own_words
 from tests.shared_data import REPOSITORY, SHARED, needs_shared
 
 FLOOD = [
@@ -18,7 +17,7 @@ TITLE = "Flood has closed the airport in New York"
 
 
 def describe(stories):
-    return titles.describe(*joined(stories))
+    return own_words.describe(*joined(stories))
 
 
 def title(*sentences):
