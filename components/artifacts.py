@@ -122,7 +122,7 @@ class Evaluation(Artifact):
         return files.read_json(self / "scores.json")
 
 
-class Outcome(Artifact):
+class Measurements(Artifact):
     """A method's counts on each test programme, and a model's scores for one validation sample."""
 
     def counts(self, measure: str = "boundaries") -> dict[str, list[Counts]]:

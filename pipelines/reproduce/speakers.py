@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from storyseam.components.artifacts import Outcome
+from storyseam.components.artifacts import Measurements
 from storyseam.evaluation import plots
 from storyseam.evaluation.metrics import Counts, f1_interval
 from storyseam.pipelines.reproduce.study import Study
@@ -24,24 +24,24 @@ _GUESSING = {
 
 def report(study: Study) -> tuple[str, dict[str, bytes]]:
     guess = study.train("Random guess", "random_guess", _GUESSING)
-    logistic = study.train("Logistic regression", "ngrams", classifier="logistic").outcome
-    dnn = study.train("DNN", "ngrams", classifier="dnn", buckets=2**14).outcome
-    cnn = study.train("CNN without context", "sentence_cnn").outcome
-    rnn = study.train("RNN without context", "context_rnn", context=0, attention="none").outcome
+    logistic = study.train("Logistic regression", "ngrams", classifier="logistic").measured
+    dnn = study.train("DNN", "ngrams", classifier="dnn", buckets=2**14).measured
+    cnn = study.train("CNN without context", "sentence_cnn").measured
+    rnn = study.train("RNN without context", "context_rnn", context=0, attention="none").measured
     grid = {
         (attention, size): study.train(
             f"Context {size}, attention {attention}",
             "context_rnn",
             context=size,
             attention=attention,
-        ).outcome
+        ).measured
         for attention in _ATTENTION
         for size in _CONTEXTS
     }
-    flat = study.train("Non-hierarchical RNN", "flat_rnn", context=8).outcome
+    flat = study.train("Non-hierarchical RNN", "flat_rnn", context=8).measured
     plain, static, dynamic = (grid[attention, 8] for attention in _ATTENTION)
     methods = [
-        ("Random guess", "0.618 / 0.254", guess.outcome),
+        ("Random guess", "0.618 / 0.254", guess.measured),
         ("Logistic regression on n-grams", "0.805 / 0.509", logistic),
         ("DNN on n-grams", "0.766 / 0.565", dnn),
         ("CNN without context", "0.778 / 0.578", cnn),
@@ -71,7 +71,7 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
         table(
             "Table 2: finding speaker changes",
             ["Model", "Paper's accuracy / F1", "Accuracy", "F1", "Precision", "Recall"],
-            ([name, paper, *_figures(outcome)] for name, paper, outcome in methods),
+            ([name, paper, *_figures(measured)] for name, paper, measured in methods),
         ),
         findings(claims),
         "### Figure 3: context and attention\n\n![F1 by context](context.png)",
@@ -84,23 +84,23 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
     return "\n\n".join(sections), {"context.png": plots.f1_by_context(curves)}
 
 
-def _pooled(outcome: Outcome, measure: str = "boundaries") -> list[Counts]:
-    return [counts for corpus in outcome.counts(measure).values() for counts in corpus]
+def _pooled(measured: Measurements, measure: str = "boundaries") -> list[Counts]:
+    return [counts for corpus in measured.counts(measure).values() for counts in corpus]
 
 
-def _point(outcome: Outcome) -> tuple[float, float, float]:
-    return sum(_pooled(outcome), Counts()).f1, *f1_interval(_pooled(outcome))
+def _point(measured: Measurements) -> tuple[float, float, float]:
+    return sum(_pooled(measured), Counts()).f1, *f1_interval(_pooled(measured))
 
 
-def _figures(outcome: Outcome) -> list[str]:
-    total, accuracy = sum(_pooled(outcome), Counts()), sum(_pooled(outcome, "gaps"), Counts()).f1
-    f1 = with_interval(_pooled(outcome))
+def _figures(measured: Measurements) -> list[str]:
+    total, accuracy = sum(_pooled(measured), Counts()), sum(_pooled(measured, "gaps"), Counts()).f1
+    f1 = with_interval(_pooled(measured))
     return [f"{accuracy:.3f}", f1, f"{total.precision:.3f}", f"{total.recall:.3f}"]
 
 
-def _case_study(outcome: Outcome) -> Iterator[list[str]]:
+def _case_study(measured: Measurements) -> Iterator[list[str]]:
     """The first passage that is most like the paper's: three changes, and one mistake."""
-    sample, sentences = outcome.sample(), outcome.sample_sentences()
+    sample, sentences = measured.sample(), measured.sample_sentences()
     true, found = (np.isin(range(len(sentences)), sample[name]) for name in ("true", "found"))
     window = np.ones(min(_CASE_SENTENCES, len(sentences)))
     changes, mistakes = (np.convolve(flags, window, "valid") for flags in (true, true != found))

@@ -54,11 +54,11 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
             word_layer=layer,
             pooling=pooling,
             sentence_layer="none",
-        ).outcome
+        ).measured
         for layer, pooling in _TABLE_2
     }
     variants = {
-        name: (train(name, _PAPERS_TOPICS, **settings) if settings else full).outcome
+        name: (train(name, _PAPERS_TOPICS, **settings) if settings else full).measured
         for name, (_, settings) in _TABLE_3.items()
     }
     plotted = {
@@ -71,19 +71,19 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
     columns = ["Model", "Paper", *corpus_names(tiling)]
     methods = [
         row("TextTiling", _TEXT_TILING, tiling),
-        *(row(label("DNN-HMM", e), _TABLE_1[k][0], e.outcome) for k, e in dnn.items()),
-        *(row(label("Hierarchical RNN", e), _TABLE_1[k][1], e.outcome) for k, e in rnn.items()),
+        *(row(label("DNN-HMM", e), _TABLE_1[k][0], e.measured) for k, e in dnn.items()),
+        *(row(label("Hierarchical RNN", e), _TABLE_1[k][1], e.measured) for k, e in rnn.items()),
     ]
     best_rnn, best_dnn = (
-        max(runs.values(), key=lambda e: e.trained.decoder.validation_f1()).outcome
+        max(runs.values(), key=lambda e: e.trained.decoder.validation_f1()).measured
         for runs in (rnn, dnn)
     )
     birnn, bilstm, with_nn, with_bypass, with_attention = variants.values()
     claims = [
         Claim("The DNN-HMM beats TextTiling", best_dnn, tiling),
         Claim("The hierarchical RNN beats the DNN-HMM", best_rnn, best_dnn),
-        Claim("150 topics beat 50", full.outcome, rnn[50].outcome),
-        Claim("150 topics beat 200", full.outcome, rnn[200].outcome),
+        Claim("150 topics beat 50", full.measured, rnn[50].measured),
+        Claim("150 topics beat 200", full.measured, rnn[200].measured),
         Claim(
             "An RNN's average beats its last state",
             alone["rnn", "average"],
@@ -120,6 +120,6 @@ def report(study: Study) -> tuple[str, dict[str, bytes]]:
         findings(claims),
         "### Figure 2: posteriors of a validation programme\n\n![Posteriors](posteriors.png)",
     ]
-    panels = {name: method.outcome.sample()["values"] for name, method in plotted.items()}
-    picture = plots.compared_posteriors(rnn[_PLOTTED].outcome.sample()["topics"], panels)
+    panels = {name: method.measured.sample()["values"] for name, method in plotted.items()}
+    picture = plots.compared_posteriors(rnn[_PLOTTED].measured.sample()["topics"], panels)
     return "\n\n".join(sections), {"posteriors.png": picture}

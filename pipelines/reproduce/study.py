@@ -7,17 +7,17 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from storyseam import bundled
-from storyseam.components.artifacts import Outcome
+from storyseam.components.artifacts import Measurements
 from storyseam.components.data.sources import Source
 from storyseam.components.packaging import bundles
 from storyseam.evaluation.metrics import Counts
 from storyseam.keras_models.registry import model_classes
 from storyseam.pipelines.config import Config, Tree, parse_trials
 from storyseam.pipelines.experiment import Experiment, Trained
-from storyseam.pipelines.reproduce.outcomes import (
-    bundled_outcome,
-    text_tiling_outcome,
-    trained_outcome,
+from storyseam.pipelines.reproduce.measure import (
+    measure_bundled,
+    measure_text_tiling,
+    measure_trained,
 )
 from storyseam.pipelines.run import read_corpus, train_model
 from storyseam.pipelines.runner import Runner
@@ -25,7 +25,7 @@ from storyseam.pipelines.runner import Runner
 
 class Method(NamedTuple):
     trained: Trained
-    outcome: Outcome
+    measured: Measurements
 
 
 class Study:
@@ -56,7 +56,7 @@ class Study:
             trained = run.best_of(config, trials, partial(train_model, self._runner, self._corpus))
             counts = self._score(
                 run,
-                trained_outcome,
+                measure_trained,
                 weights=trained.weights,
                 vocabulary=trained.vocabulary,
                 topics=trained.topics,
@@ -66,26 +66,26 @@ class Study:
             )
         return Method(trained, counts)
 
-    def bundled(self, name: str, like: Method) -> Outcome:
+    def bundled(self, name: str, like: Method) -> Measurements:
         task, held_out = self.config.task, like.trained.held_out
         digest = bundles.digest(bundled.folder(name, task))
         with self._nested(name, None) as run:
             return self._score(
-                run, bundled_outcome, held_out=held_out, task=task, name=name, contents=digest
+                run, measure_bundled, held_out=held_out, task=task, name=name, contents=digest
             )
 
-    def text_tiling(self, like: Method) -> Outcome:
+    def text_tiling(self, like: Method) -> Measurements:
         """With the programmes and the stems of that method."""
         held_out, vocabulary = like.trained.held_out, like.trained.vocabulary
         with self._nested("TextTiling", None) as run:
-            return self._score(run, text_tiling_outcome, held_out=held_out, vocabulary=vocabulary)
+            return self._score(run, measure_text_tiling, held_out=held_out, vocabulary=vocabulary)
 
     def _nested(self, title: str, config: Config | None) -> AbstractContextManager[Experiment]:
         self._methods += 1
         print(f"experiment {self._methods}: {title}", file=sys.stderr)
         return self._run.nested(title, config)
 
-    def _score(self, run: Experiment, stage: Callable[..., None], **arguments: Any) -> Outcome:
+    def _score(self, run: Experiment, stage: Callable[..., None], **arguments: Any) -> Measurements:
         scored = self._runner.run(stage, **arguments)
         f1 = {f"test.{corpus}.f1": sum(c, Counts()).f1 for corpus, c in scored.counts().items()}
         run.measure(f1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from storyseam.components.artifacts import Outcome
+from storyseam.components.artifacts import Measurements
 from storyseam.evaluation.metrics import Counts, f1_interval, paired_bootstrap
 from storyseam.writers.markdown import escaped
 
@@ -12,8 +12,8 @@ class Claim(NamedTuple):
     """A paper's finding that one method beats another."""
 
     text: str
-    better: Outcome
-    worse: Outcome
+    better: Measurements
+    worse: Measurements
     measure: str = "boundaries"
 
 
@@ -22,8 +22,8 @@ def table(heading: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -
     return "\n".join([f"### {heading}", "", lines[0], "|---" * len(columns) + "|", *lines[1:]])
 
 
-def corpus_names(outcome: Outcome) -> list[str]:
-    return [*map(escaped, outcome.counts())]
+def corpus_names(measured: Measurements) -> list[str]:
+    return [*map(escaped, measured.counts())]
 
 
 def with_interval(counts: Sequence[Counts]) -> str:
@@ -31,8 +31,10 @@ def with_interval(counts: Sequence[Counts]) -> str:
     return f"{sum(counts, Counts()).f1:.3f} ({low:.3f} to {high:.3f})"
 
 
-def row(name: str, paper: float | None, outcome: Outcome, measure: str = "boundaries") -> list[str]:
-    figures = map(with_interval, outcome.counts(measure).values())
+def row(
+    name: str, paper: float | None, measured: Measurements, measure: str = "boundaries"
+) -> list[str]:
+    figures = map(with_interval, measured.counts(measure).values())
     return [name, "" if paper is None else f"{paper:.3f}", *figures]
 
 

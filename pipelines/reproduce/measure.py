@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from storyseam.components import files
 from storyseam.components.artifacts import (
     Decoder,
-    Outcome,
+    Measurements,
     Programmes,
     Topics,
     Vocabulary,
@@ -37,8 +37,8 @@ _TILING_DEVIATIONS = np.arange(-1, 2.1, 0.25)
 Measured = dict[str, Counts]
 
 
-def trained_outcome(
-    output: Outcome,
+def measure_trained(
+    output: Measurements,
     weights: Weights,
     vocabulary: Vocabulary,
     topics: Topics | None,
@@ -71,8 +71,8 @@ def trained_outcome(
     files.write_json(output / "sample.json", [sentence.text for sentence in sample.sentences])
 
 
-def bundled_outcome(
-    output: Outcome, held_out: Programmes, task: Task, name: str, contents: str
+def measure_bundled(
+    output: Measurements, held_out: Programmes, task: Task, name: str, contents: str
 ) -> None:
     """``contents`` is the model's digest, so that an upgrade is noticed."""
     scorer = open_scorer(name)
@@ -83,7 +83,7 @@ def bundled_outcome(
     _write(output, held_out, lambda each: _measure(each, _predict(score, each, task)[1], task))
 
 
-def text_tiling_outcome(output: Outcome, held_out: Programmes, vocabulary: Vocabulary) -> None:
+def measure_text_tiling(output: Measurements, held_out: Programmes, vocabulary: Vocabulary) -> None:
     """Its cut-off is chosen on validation, as the other methods' decoders are."""
     tokenizer = Tokenizer(vocabulary.preparation())
 
@@ -103,7 +103,7 @@ def text_tiling_outcome(output: Outcome, held_out: Programmes, vocabulary: Vocab
 
 
 def _write(
-    output: Outcome, held_out: Programmes, measure: Callable[[Transcript], Measured]
+    output: Measurements, held_out: Programmes, measure: Callable[[Transcript], Measured]
 ) -> None:
     table: dict[str, dict[str, list[tuple]]] = defaultdict(lambda: defaultdict(list))
     for corpus, transcript in held_out.transcripts("test"):
