@@ -1,15 +1,20 @@
+import json
+import re
+
 import pytest
+import yaml
 from click.testing import CliRunner
 from pydantic import BaseModel
 
 from storyseam.cli import main
 from storyseam.errors import InputError
 from storyseam.keras_models.registry import model_classes
-from storyseam.pipelines.config import Config, parse_config, read_tree
+from storyseam.pipelines.config import Config, flattened, parse_config, read_tree
 from tests.pipeline import runs
 from tests.shared_data import REPOSITORY
 
 CONFIGS = REPOSITORY / "pipelines/configs"
+PAGE = (REPOSITORY / "docs/config.md").read_text()
 
 
 @pytest.mark.parametrize("path", sorted(CONFIGS.rglob("*.yaml")), ids=lambda path: path.stem)
@@ -74,8 +79,45 @@ def test_init_writes_a_valid_config_and_replaces_nothing(tmp_path):
 
 
 def test_the_docs_list_every_key():
-    page = (REPOSITORY / "docs/config.md").read_text()
     sections = [field.annotation for field in Config.model_fields.values()]
     sections = [kind for kind in sections if isinstance(kind, type) and issubclass(kind, BaseModel)]
     for section in (Config, *sections, *model_classes().values()):
-        assert [key for key in section.model_fields if f"`{key}`" not in page] == []
+        assert [key for key in section.model_fields if f"`{key}`" not in PAGE] == []
+
+
+def defaults(**tree):
+    config = parse_config(tree | {"root": "runs", "data": {"train": "a.jsonl"}}, "config.yaml")
+    return config.model_dump(mode="json")
+
+
+def documented(heading):
+    """The keys and defaults of the table under a heading."""
+    section = re.search(rf"^#+ {heading}\n(.*?)^#", PAGE, re.M | re.S)
+    rows = re.findall(r"^\| `(\w+)` \| `(.*?)` \|", section[1] if section else "", re.M)
+    return {key: yaml.safe_load(value) for key, value in rows}
+
+
+def test_the_docs_give_the_defaults_that_a_run_gets():
+    plain = defaults(task="stories")
+    tables = {f"`{key}`": value for key, value in plain.items() if isinstance(value, dict)}
+    for name, kind in model_classes().items():
+        tables[f"`{name}`"] = defaults(task=kind.tasks[0], model=name)["model"]
+    for heading, values in (tables | {"Config": plain}).items():
+        shown = documented(heading)
+        assert shown == {key: values[key] for key in shown}, heading
+    assert documented("`training`") == plain["training"]
+
+
+def test_the_docs_give_the_defaults_that_differ():
+    rows = re.findall(r"^\| (`{task.*) \| (.*) \|$", PAGE, re.M)
+    assert len(rows) > 4
+    for configs, shown in rows:
+        for config in re.findall("`(.*?)`", configs):
+            values = defaults(**yaml.safe_load(config))
+            name = values["model"]["name"]
+            model = defaults(task=model_classes()[name].tasks[0], model=name)["model"]
+            model = values["model"] if values["start_from"] else model
+            plain = dict(flattened(defaults(task="stories") | {"model": model}))
+            differing = {k: v for k, v in flattened(values) if "." in k and plain.get(k) != v}
+            cells = [f"`{key}: {json.dumps(value)}`" for key, value in differing.items()]
+            assert shown == (", ".join(cells).replace('"', "") or "None"), config
