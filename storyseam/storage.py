@@ -195,14 +195,17 @@ def local_draft(folder: str) -> Iterator[str]:
         copy_tree(draft, folder)
 
 
-def move_tree(source: str, target: str) -> None:
-    """One step on a local disk, and file by file on a bucket."""
-    if is_url(source) or is_url(target):
+def move(source: str, target: str) -> None:
+    """A file or a folder, within one store. It is one step on a local disk, not on a bucket."""
+    if not is_url(source):
+        Path(_plain(target)).parent.mkdir(parents=True, exist_ok=True)
+        Path(_plain(source)).replace(_plain(target))
+    elif (store := store_for(source)).size(source) is not None:
+        store.copy(source, target)
+        store.delete([source])
+    else:
         copy_tree(source, target)
         remove(source)
-    else:
-        Path(_plain(target)).parent.mkdir(parents=True, exist_ok=True)
-        Path(_plain(source)).rename(_plain(target))
 
 
 def remove(path: str) -> None:

@@ -35,6 +35,10 @@ class Store(ABC):
     @abstractmethod
     def delete(self, urls: Sequence[str]) -> None: ...
 
+    def copy(self, source: str, target: str) -> None:
+        with self.open(source) as file:
+            self.upload(file, target)
+
     def children(self, folder: str) -> set[str]:
         prefix = f"{folder.rstrip('/')}/"
         return {url.removeprefix(prefix).partition("/")[0] for url in self.sizes(prefix)}
@@ -96,6 +100,10 @@ class _S3(Store):
     def upload(self, file: BinaryIO, url: str) -> None:
         with _s3_object(url) as name:
             self._client.upload_fileobj(file, **name)
+
+    def copy(self, source: str, target: str) -> None:
+        with _s3_object(source) as original, _s3_object(target) as name:
+            self._client.copy(original, **name)
 
     def delete(self, urls: Sequence[str]) -> None:
         for url in urls:

@@ -9,6 +9,7 @@ from typing import Any
 import apache_beam as beam
 import numpy as np
 
+from storyseam.beam_job import run_to_end
 from storyseam.beam_options import is_dask, pipeline_options
 from storyseam.errors import InputError
 
@@ -24,8 +25,9 @@ def pipeline(options: BeamOptions) -> Iterator[beam.Pipeline]:
             "DaskRunner gives wrong results for a graph with several outputs, as these stages "
             "have. Use it for storyseam batch only."
         )
-    with beam.Pipeline(options=parsed) as running:
-        yield running
+    root = beam.Pipeline(options=parsed)
+    yield root
+    run_to_end(root)
 
 
 def stable_hash(*parts: object) -> int:

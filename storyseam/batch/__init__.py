@@ -1,7 +1,8 @@
 """Segment an archive on Beam. docs/batch.md describes what it writes.
 
-A first job *surveys* the files: it cuts them into *pieces* and hashes those. Pieces that no earlier
-run has finished are packed into *parts*, and a second job turns each part into a file of results.
+A first job *surveys* the files: it cuts them into *pieces* and hashes those. The *plan* packs the
+pieces that no earlier run has finished into *parts*, and a second job turns each part into a file
+of results. Only then are outdated parts deleted.
 
 This lies outside ``pipelines`` and ``components``, which import TensorFlow: workers that run
 ``fast`` need only the plain install and Beam.

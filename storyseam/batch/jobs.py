@@ -1,5 +1,6 @@
-"""Run one Beam job over some tasks, and show its progress."""
+"""Run one Beam job over some assignments, and show its progress."""
 
+import json
 import logging
 import secrets
 import sys
@@ -16,17 +17,43 @@ from tqdm import tqdm
 
 from storyseam import beam_options, storage
 from storyseam.batch.folder import Folder
-from storyseam.batch.result_files import json_line
-from storyseam.batch.steps import Task
+from storyseam.batch.record_files import json_line
+from storyseam.beam_job import run_to_end
 from storyseam.errors import InputError, StoryseamError
 
 _LOCAL_POLL_SECONDS, _URL_POLL_SECONDS = 0.5, 15
+_ASSIGNMENTS, _ANSWERS = "assignments.jsonl", "answers"
 
 
 @dataclass(frozen=True)
 class Work:
-    items: Sequence[Any]
+    #: Any JSON.
+    details: Any
     input_bytes: int
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """One element of a job. Its details stay out of the job's graph, whose size runners limit."""
+
+    name: str
+    #: The job's own folder.
+    folder: str
+    offset: int
+
+    def details(self) -> Any:
+        try:
+            with storage.open_file(f"{self.folder}/{_ASSIGNMENTS}") as file:
+                file.seek(self.offset)
+                return json.loads(file.readline())
+        except FileNotFoundError:
+            raise StoryseamError(
+                f"A worker cannot find {self.folder}. Give paths or URLs that all workers share."
+            ) from None
+
+    def finish(self, answer: Any) -> str:
+        storage.write_bytes(f"{self.folder}/{_ANSWERS}/{self.name}", json_line(answer))
+        return self.name
 
 
 def batch_options(flags: Sequence[str]) -> PipelineOptions:
@@ -40,32 +67,31 @@ def run_job(
     title: str,
     work: Mapping[str, Work],
     step: beam.PTransform,
-    done: str,
     folder: Folder,
-    options: PipelineOptions,
-) -> None:
-    """``step`` takes a ``Task`` for each name in ``work``, and writes ``<done>/<name>.json``."""
-    tasks = []
-    path = f"{folder.work}/tasks-{secrets.token_hex(8)}.jsonl"
-    with folder.creating(path) as file:
+    flags: Sequence[str],
+) -> Iterator[Any]:
+    """``step`` finishes an ``Assignment`` for each name in ``work``. These are its answers."""
+    if not work:
+        return iter(())
+    own = f"{folder.work}/job-{secrets.token_hex(8)}"
+    assignments = []
+    with storage.creating(f"{own}/{_ASSIGNMENTS}") as file:
         for name, each in work.items():
-            tasks.append(Task(name, path, file.tell()))
-            file.write(json_line(each.items))
+            assignments.append(Assignment(name, own, file.tell()))
+            file.write(json_line(each.details))
+    options = batch_options(flags)
     pipeline = beam.Pipeline(options=options)
-    _ = pipeline | beam.Create(tasks) | step
-    with _progress(title, work, done), _reporting(options):
-        result = pipeline.run()
-        try:
-            result.wait_until_finish()
-        finally:
-            if beam_options.is_dask(options):
-                result.client.close()
+    _ = pipeline | beam.Create(assignments) | step
+    answers = f"{own}/{_ANSWERS}"
+    with _progress(title, work, answers), _reporting(beam_options.is_dask(options)):
+        run_to_end(pipeline)
     # DaskRunner reports success when it loses its scheduler.
-    if missing := len(work.keys() - _finished(done)):
+    if missing := len(work.keys() - storage.sizes_in(answers).keys()):
         raise StoryseamError(
-            f"The runner stopped with {missing} of {len(work)} tasks undone. Check that it is up "
+            f"The runner stopped with {missing} of {len(work)} steps undone. Check that it is up "
             f"and that its workers share {folder.path}, and run again: the batch will resume."
         )
+    return map(json.loads, storage.read_all([f"{answers}/{name}" for name in work]))
 
 
 def _prepare_for_dask(options: PipelineOptions) -> None:
@@ -77,18 +103,14 @@ def _prepare_for_dask(options: PipelineOptions) -> None:
         raise InputError("DaskRunner needs a scheduler. Add --dask_client_address=tcp://HOST:PORT.")
     if dask.scheduler_file and not Path(dask.scheduler_file).is_file():
         raise InputError(f"{dask.scheduler_file}: no such file. Start the scheduler first.")
-    # By default, 128 tasks would go to one worker.
+    # By default, 128 elements would go to one worker.
     if not (dask.npartitions or dask.partition_size):
         dask.partition_size = 1
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
 
 
-def _finished(done: str) -> set[str]:
-    return {name.removesuffix(".json") for name in storage.sizes_in(done)}
-
-
 @contextmanager
-def _reporting(options: PipelineOptions) -> Iterator[None]:
+def _reporting(on_dask: bool) -> Iterator[None]:
     """Each runner wraps a failure in its own way, some with a worker's whole traceback."""
     try:
         yield
@@ -97,7 +119,7 @@ def _reporting(options: PipelineOptions) -> Iterator[None]:
         cause = lines[-1].partition(" [while running")[0].rstrip(".")
         if isinstance(error, StoryseamError):
             raise StoryseamError(f"{cause}.") from error
-        runner = "Dask" if beam_options.is_dask(options) else "Beam"
+        runner = "Dask" if on_dask else "Beam"
         raise StoryseamError(
             f"The {runner} job failed ({cause}). Mend that and run again: the batch will resume."
         ) from error
@@ -115,7 +137,7 @@ def _progress(title: str, work: Mapping[str, Work], done: str) -> Iterator[None]
     def watch(bar: tqdm) -> None:
         while not ended.wait(_URL_POLL_SECONDS if storage.is_url(done) else _LOCAL_POLL_SECONDS):
             try:
-                names = _finished(done) & work.keys()
+                names = storage.sizes_in(done).keys() & work.keys()
             except OSError:
                 continue
             bar.update(sum(work[name].input_bytes for name in names) - bar.n)

@@ -1,28 +1,49 @@
 """Bring an output folder up to date with its inputs, model and options."""
 
 import hashlib
-import json
-import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 from operator import attrgetter
-from typing import Any
+from typing import Literal
 
 import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.ml.inference.base import RunInference
-from apache_beam.options.pipeline_options import PipelineOptions
 
 from storyseam import storage
+from storyseam.batch import plan
 from storyseam.batch.folder import Folder, Receipt
 from storyseam.batch.jobs import Work, batch_options, run_job
+from storyseam.batch.losses import Losses
 from storyseam.batch.packing import pack
 from storyseam.batch.pieces import Piece
+from storyseam.batch.plan import Parts, Plan
 from storyseam.batch.settings import Model, Settings
-from storyseam.batch.steps import SegmentParts, survey_task
+from storyseam.batch.sources import find_sources
+from storyseam.batch.steps import PartOrder, WriteParts, survey_files
+from storyseam.batch.tables import TABLES
 from storyseam.errors import InputError, StoryseamError
 from storyseam.formats import ReadOptions
+from storyseam.options import Options
+
+#: ``prune`` is ``mirror`` with no limit on what is deleted.
+Mode = Literal["mirror", "prune", "append"]
+
+
+@dataclass(frozen=True)
+class Request:
+    patterns: Sequence[str]
+    output: str
+    model: str
+    format: str
+    tables: Collection[str]
+    mode: Mode
+    reading: ReadOptions
+    options: Options
+    beam_flags: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -34,139 +55,167 @@ class Summary:
     rejects: int
     #: The inputs that an earlier run had finished.
     skipped: int
+    #: The results that this run removed with none in their place.
+    deleted: int
+    tables: list[str]
 
 
-def run_batch(
-    patterns: Sequence[str],
-    output: str,
-    model_name: str,
-    format_name: str,
-    reading: ReadOptions,
-    segment_options: dict[str, Any],
-    beam_flags: Sequence[str],
-) -> Summary:
-    options = batch_options(beam_flags)
-    FileSystems.set_options(options)
-    folder = Folder(storage.absolute(output))
+def run_batch(request: Request, tell: Callable[[str], None]) -> Summary:
+    """``tell`` hears of each deletion."""
+    FileSystems.set_options(batch_options(request.beam_flags))
+    folder = Folder(storage.absolute(request.output))
     try:
-        sources = _find_sources(patterns, folder)
-        model = Model.find(model_name)
+        sources = find_sources(request.patterns, folder)
+        model = Model.find(request.model)
         with folder.claimed():
-            settings = Settings(
-                model.digest, format_name, options=segment_options, **asdict(reading)
-            )
-            return _Batch(folder, model, settings, options, beam_flags).update(sources)
+            return _Batch(request, folder, model).update(sources, tell)
     except OSError as error:
         raise StoryseamError(
-            f"{output}: the batch stopped ({error}). Mend that and run again: it will resume."
+            f"{request.output}: the batch stopped ({error}). "
+            "Mend that and run again: it will resume."
         ) from error
 
 
-def _find_sources(patterns: Sequence[str], folder: Folder) -> dict[str, int]:
-    """Each file's size. A file that has several names counts once, under the first."""
-    real_folder = Folder(_real(folder.path))
-    sources: dict[str, tuple[str, int]] = {}
-    for pattern in patterns:
-        found = storage.match(storage.absolute(pattern) if storage.is_url(pattern) else pattern)
-        inputs = [
-            (real, path) for path in sorted(found) if not real_folder.owns(real := _real(path))
-        ]
-        if not inputs:
-            what = "only the output matches" if found else "no file matches"
-            raise InputError(f"{pattern}: {what}. Give files, a folder, or 'archive/**/*.vtt'.")
-        for real, path in inputs:
-            name = path if storage.is_url(path) else storage.absolute(path)
-            sources.setdefault(real, (name, found[path]))
-    return dict(sorted(sources.values()))
-
-
-def _real(path: str) -> str:
-    return path if storage.is_url(path) else os.path.realpath(path)
-
-
-@dataclass(frozen=True)
 class _Batch:
-    folder: Folder
-    model: Model
-    settings: Settings
-    options: PipelineOptions
-    flags: Sequence[str]
+    def __init__(self, request: Request, folder: Folder, model: Model) -> None:
+        self._mode, self._flags = request.mode, request.beam_flags
+        self._folder, self._model = folder, model
+        self._settings = Settings.of(model, request.format, request.reading, request.options)
+        # A table that fell behind would mislead, so one that is there is kept up.
+        self._tables = [name for name in TABLES if name in request.tables or folder.parts_in(name)]
 
-    def update(self, sources: Mapping[str, int]) -> Summary:
-        folder = self.folder
-        earlier = folder.finished_parts()
-        self._check_nothing_is_left_out(earlier, sources)
-        waiting = dict.fromkeys(self._survey(sources))
-        kept = {}
-        for name, receipt in earlier.items():
-            current = receipt.settings == self.settings and not receipt.changed
-            if current and all(piece in waiting for piece in receipt.pieces):
-                kept[name] = receipt
-                for piece in receipt.pieces:
-                    del waiting[piece]
+    def update(self, sources: Mapping[str, int], tell: Callable[[str], None]) -> Summary:
+        folder, settings = self._folder, self._settings
+        published = self._parts_in(folder)
+        self._check_request(published, sources)
+        surveyed = self._survey(sources)
+        if self._mode == "append":
+            todo = plan.append(surveyed, published, settings)
+        else:
+            todo = plan.mirror(surveyed, published, folder.staging.finished_parts(), settings)
+        losses = Losses(folder, published, surveyed)
+        if self._mode == "mirror":
+            losses.check(losses.certain())
 
-        storage.remove(folder.summary)
-        storage.remove(folder.rejects)
-        folder.keep_only(kept)
-        kept_bytes = sum(piece.size for receipt in kept.values() for piece in receipt.pieces)
-        work = {
-            self._name(part): Work([*map(asdict, part)], sum(piece.size for piece in part))
-            for part in pack(waiting, attrgetter("size"), kept_bytes)
-        }
-        if work:
-            step = RunInference(SegmentParts(self.model, self.settings, folder, self.flags))
-            run_job("Segmenting", work, step, folder.receipts, folder, self.options)
-        return self._sum_up(len(sources), kept, [*kept, *work])
+        parts = self._write_parts(todo, published)
+        lost = losses.given(parts)
+        if self._mode != "prune":
+            losses.check(lost)
 
-    def _check_nothing_is_left_out(
-        self, earlier: Mapping[str, Receipt], sources: Mapping[str, int]
-    ) -> None:
-        """The folder mirrors its inputs, so a narrower pattern would delete good results."""
-        done = {piece.source for receipt in earlier.values() for piece in receipt.pieces}
-        if source := next(filter(storage.exists, sorted(done - sources.keys())), None):
-            raise InputError(
-                f"{self.folder.path} holds the results of {source}, which is not among the inputs. "
-                "Add the earlier inputs (their work is skipped), or choose another -o."
-            )
+        for report in losses.reports(lost):
+            tell(report)
+        self._withdraw_summary()
+        # A killed batch's workers may have gone on for a while, and left parts of their own.
+        folder.keep_only(parts.keys() - folder.staging.all_parts().keys())
+        folder.publish(parts)
+        return self._sum_up(len(sources), parts, todo.kept, sum(lost.values()))
+
+    def _parts_in(self, folder: Folder) -> Parts:
+        """Results that were taken away, as to a warehouse, are not appended again."""
+        return folder.all_parts() if self._mode == "append" else folder.finished_parts()
+
+    def _check_request(self, published: Parts, sources: Mapping[str, int]) -> None:
+        path = self._folder.path
+        if self._mode == "append":
+            for form in {r.settings.format for r in published.values()} - {self._settings.format}:
+                raise InputError(f"{path} holds {form} files. To append, add --format {form}.")
+        elif self._mode == "mirror":
+            # The folder mirrors its inputs, so a narrower pattern would delete good results.
+            done = {piece.source for receipt in published.values() for piece in receipt.pieces}
+            for source in filter(storage.exists, sorted(done - sources.keys())):
+                raise InputError(
+                    f"{path} holds the results of {source}, which is not among the inputs. Add "
+                    "the earlier inputs (their work is skipped), keep their results with "
+                    "--append, or delete them with --prune."
+                )
 
     def _survey(self, sources: Mapping[str, int]) -> list[Piece]:
         """Dates and sizes can stay the same when a file changes, so every byte is read."""
-        folder = self.folder
         work = {
             f"survey-{index}": Work(paths, sum(sources[path] for path in paths))
             for index, paths in enumerate(pack(sources, sources.__getitem__))
         }
-        step = beam.Map(survey_task, folder, self.flags)
-        run_job("Reading", work, step, folder.work, folder, self.options)
-        surveys = map(json.loads, storage.read_all([f"{folder.work}/{name}.json" for name in work]))
-        return [Piece(**piece) for survey in surveys for piece in survey["pieces"]]
+        step = beam.Map(survey_files, self._flags)
+        surveys = run_job("Reading", work, step, self._folder, self._flags)
+        return [Piece.from_json(piece) for survey in surveys for piece in survey]
+
+    def _write_parts(self, todo: Plan, published: Parts) -> Parts:
+        """All that the folder is to hold. Parts that replace others wait in the staging folder."""
+        folder = self._folder
+        staged = todo.kept.keys() - published.keys()
+        staging = bool(staged or published.keys() - todo.kept.keys())
+        folder.staging.keep_only(staged)
+        if not staging:
+            self._withdraw_summary()
+        folder.keep_only(published)
+
+        kept_bytes = sum(piece.size for receipt in todo.kept.values() for piece in receipt.pieces)
+        orders = self._missing_tables(todo.kept, staged)
+        for pieces in pack(todo.pieces, attrgetter("size"), kept_bytes):
+            ids = (input_id for piece in pieces for input_id in piece.ids)
+            origins = {each: todo.origins[each] for each in ids if each in todo.origins}
+            orders[self._name(pieces)] = PartOrder(pieces, origins, self._tables, staging)
+        work = {
+            name: Work(asdict(order), sum(piece.size for piece in order.pieces))
+            for name, order in orders.items()
+        }
+        now = datetime.now(UTC).replace(microsecond=0)
+        step = RunInference(WriteParts(self._model, self._settings, folder, now, self._flags))
+        run_job("Segmenting", work, step, folder, self._flags)
+        return self._finished([*todo.kept, *orders])
+
+    def _missing_tables(self, kept: Parts, staged: Collection[str]) -> dict[str, PartOrder]:
+        folders = (self._folder, self._folder.staging)
+        has = {
+            table: {part for folder in folders for part in folder.parts_in(table)}
+            for table in ("results", *self._tables)
+        }
+        return {
+            part: PartOrder([], {}, missing, part in staged)
+            for part in kept
+            if part in has["results"] and (missing := [t for t in has if part not in has[t]])
+        }
 
     def _name(self, part: list[Piece]) -> str:
-        return f"part-{hashlib.sha256(repr((self.settings, part)).encode()).hexdigest()[:24]}"
+        return f"part-{hashlib.sha256(repr((self._settings, part)).encode()).hexdigest()[:24]}"
 
-    def _sum_up(self, files: int, kept: Mapping[str, Receipt], parts: list[str]) -> Summary:
-        folder = self.folder
-        finished = folder.finished_parts()
-        receipts = {name: finished[name] for name in parts if name in finished}
-        if len(receipts) < len(parts):
-            raise StoryseamError(f"{folder.results}: files changed under the batch. Run again.")
-        folder.keep_only(receipts)  # A killed batch's workers may have gone on for a while.
-        for receipt in receipts.values():
-            if receipt.changed:
+    def _finished(self, names: Sequence[str]) -> Parts:
+        found = {**self._parts_in(self._folder), **self._folder.staging.finished_parts()}
+        for name in names:
+            if name not in found:
                 raise StoryseamError(
-                    f"{receipt.changed[0]} changed or became unreadable during the batch. "
+                    f"{self._folder.results}: files changed under the batch. Run again."
+                )
+            if changed := found[name].changed:
+                raise StoryseamError(
+                    f"{changed[0]} changed or became unreadable during the batch. "
                     "Run again: other work is skipped."
                 )
+        return {name: found[name] for name in names}
+
+    def _withdraw_summary(self) -> None:
+        storage.remove(self._folder.summary)
+        storage.remove(self._folder.rejects)
+
+    def _sum_up(self, files: int, parts: Parts, kept: Parts, deleted: int) -> Summary:
+        folder = self._folder
         with folder.creating(folder.rejects) as merged:
-            for name, receipt in sorted(receipts.items(), key=lambda item: _place(item[1])):
+            for name, receipt in sorted(parts.items(), key=lambda item: _place(item[1])):
                 if receipt.rejects:
-                    with storage.open_file(folder.rejects_of(name)) as file:
+                    with (
+                        suppress(FileNotFoundError),
+                        storage.open_file(folder.rejects_of(name)) as file,
+                    ):
                         shutil.copyfileobj(file, merged)
-        results = sum(receipt.results for receipt in receipts.values())
-        rejects = sum(receipt.rejects for receipt in receipts.values())
-        skipped = sum(receipt.results + receipt.rejects for receipt in kept.values())
-        summary = Summary(files, results + rejects, results, rejects, skipped)
-        settings = {"model": self.model.name} | asdict(self.settings)
+        results = sum(receipt.results for receipt in parts.values())
+        rejects = sum(receipt.rejects for receipt in parts.values())
+        skipped = sum(
+            r.results + r.rejects if name in kept else r.carried for name, r in parts.items()
+        )
+        summary = Summary(
+            files, results + rejects, results, rejects, skipped, deleted, self._tables
+        )
+        settings = {"model": self._model.name} | asdict(self._settings)
         folder.write_json(folder.summary, settings | asdict(summary))
         return summary
 

@@ -1,21 +1,25 @@
 """All that decides a result, other than the input."""
 
 import hashlib
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
 from storyseam import api, bundled, models, storage
+from storyseam.beam.model import name_for_workers
 from storyseam.errors import ModelError
 from storyseam.formats import ReadOptions
-from storyseam.scorer import TASKS
+from storyseam.options import Options
 from storyseam.segmenter import Segmenter
 
 
 @dataclass(frozen=True)
 class Settings:
+    """As a receipt stores them, so an earlier version's can be told from today's."""
+
     #: A hash of the model's files and of storyseam's version.
     model_digest: str
     format: str
@@ -25,9 +29,14 @@ class Settings:
     time_unit: str | None = None
     frame_rate: float | None = None
 
+    @classmethod
+    def of(cls, model: "Model", format_name: str, reading: ReadOptions, options: Options) -> Self:
+        stored = json.loads(json.dumps(asdict(options)))
+        return cls(model.digest, format_name, options=stored, **asdict(reading))
+
     @property
     def reading(self) -> ReadOptions:
-        return ReadOptions(self.input_format, self.time_unit, self.frame_rate)
+        return ReadOptions(**{each.name: getattr(self, each.name) for each in fields(ReadOptions)})
 
 
 @dataclass(frozen=True)
@@ -37,9 +46,9 @@ class Model:
 
     @classmethod
     def find(cls, name: str) -> Self:
-        name = models.locate(name)
+        name = name_for_workers(name)
         model = cls(name, _digest(name))
-        load(model)  # A broken model shows before any result is withdrawn.
+        load(model)  # A broken model shows before any work is done.
         return model
 
 
@@ -56,17 +65,19 @@ def load(model: Model) -> Segmenter:
 
 
 def _digest(name: str) -> str:
-    # Any model may leave a task to fast.
-    bundle = name if name in bundled.NAMES else "fast"
-    folders = [str(bundled.VECTORS), *(str(bundled.folder(bundle, task)) for task in TASKS)]
-    if name not in bundled.NAMES:
-        folders += models.saved_models(name)
+    location = models.locate(name)
     digest = hashlib.sha256(version("storyseam").encode())
+    # Any model may leave a task or a language to a bundled one.
+    folders = [str(folder) for folder in sorted(bundled.ROOT.glob("[!_]*")) if folder.is_dir()]
+    if location in bundled.NAMES:
+        digest.update(location.encode())
+    else:
+        folders += models.saved_models(location)
     for folder in folders:
-        for path in sorted(storage.match(folder)):
+        for path in storage.files_below(folder):
             # Results name an export's version, which is its folder's name.
-            digest.update(repr((Path(folder).name, path.removeprefix(folder))).encode())
-            with storage.open_file(path) as file:
+            digest.update(repr((Path(folder).name, path)).encode())
+            with storage.open_file(f"{folder}/{path}") as file:
                 while block := file.read(1 << 20):
                     digest.update(block)
     return digest.hexdigest()[:32]

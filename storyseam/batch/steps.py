@@ -1,8 +1,10 @@
-"""What workers do. A runner may repeat any task: it then writes the same files again, or none."""
+"""What workers do. A runner may repeat any step: it then writes the same files again, or none."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from datetime import datetime
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any
 
@@ -11,42 +13,45 @@ from apache_beam.ml.inference.base import ModelHandler
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from storyseam import storage
-from storyseam.batch import pieces
-from storyseam.batch.folder import BATCH_FORMAT_VERSION, Folder, Receipt
-from storyseam.batch.pieces import Found, Piece, Reject
-from storyseam.batch.result_files import RESULT_FORMATS, json_line
+from storyseam.batch import ids, pieces
+from storyseam.batch.folder import Folder, Receipt
+from storyseam.batch.jobs import Assignment
+from storyseam.batch.pieces import Piece
+from storyseam.batch.record_files import (
+    BATCH_FORMAT_VERSION,
+    FILE_FORMATS,
+    RESULT_SCHEMA,
+    json_line,
+    schema_of,
+)
 from storyseam.batch.settings import Model, Settings, load
-from storyseam.errors import ModelError, StoryseamError
+from storyseam.batch.tables import TABLES
+from storyseam.beam.inputs import Input
+from storyseam.beam.rows import Reject, storable
+from storyseam.beam.worker import Record, Worker
+from storyseam.options import Options
 from storyseam.segmenter import Segmenter
 
 
-@dataclass(frozen=True)
-class Task:
-    """Where its items lie. They stay out of the job's graph, whose size runners limit."""
-
-    name: str
-    path: str
-    offset: int
-
-    def items(self) -> list[Any]:
-        try:
-            with storage.open_file(self.path) as file:
-                file.seek(self.offset)
-                return json.loads(file.readline())
-        except FileNotFoundError:
-            raise StoryseamError(
-                f"A worker cannot find {self.path}. Give paths or URLs that all workers share."
-            ) from None
-
-
-def survey_task(task: Task, folder: Folder, flags: Sequence[str]) -> str:
+def survey_files(assignment: Assignment, flags: Sequence[str]) -> str:
     _configure_file_systems(flags)
-    found = [asdict(piece) for source in task.items() for piece in pieces.survey(source)]
-    folder.write_json(f"{folder.work}/{task.name}.json", {"pieces": found})
-    return task.name
+    found = (piece for source in assignment.details() for piece in pieces.survey(source))
+    return assignment.finish([*map(asdict, found)])
 
 
-class SegmentParts(ModelHandler):
+@dataclass(frozen=True)
+class PartOrder:
+    """What is wanted of one part."""
+
+    #: Empty if its results are there, and only tables are missing.
+    pieces: Sequence[Piece]
+    #: By an input's id, the published part that holds its results.
+    origins: Mapping[str, str]
+    tables: Sequence[str]
+    staged: bool
+
+
+class WriteParts(ModelHandler):
     """An example is a whole part, and its prediction is the part's name.
 
     DaskRunner holds a step's whole output in memory, and is wrong with two sinks. So results and
@@ -54,10 +59,11 @@ class SegmentParts(ModelHandler):
     """
 
     def __init__(
-        self, model: Model, settings: Settings, folder: Folder, flags: Sequence[str]
+        self, model: Model, settings: Settings, folder: Folder, now: datetime, flags: Sequence[str]
     ) -> None:
         super().__init__()
-        self._model, self._settings, self._folder, self._flags = model, settings, folder, flags
+        self._model, self._settings, self._folder = model, settings, folder
+        self._now, self._flags = now, flags
 
     def load_model(self) -> Segmenter:
         _configure_file_systems(self._flags)
@@ -67,64 +73,111 @@ class SegmentParts(ModelHandler):
         return {"min_batch_size": 1, "max_batch_size": 1}
 
     def run_inference(
-        self, batch: Sequence[Task], model: Segmenter, inference_args: object = None
+        self, batch: Sequence[Assignment], model: Segmenter, inference_args: object = None
     ) -> Iterator[str]:
-        for task in batch:
-            if not storage.exists(self._folder.receipt_of(task.name)):
-                self._write_part(task.name, [Piece(**item) for item in task.items()], model)
-            yield task.name
+        settings = self._settings
+        worker = Worker(model, settings.reading, Options(**settings.options))
+        for assignment in batch:
+            part, details = assignment.name, assignment.details()
+            order = PartOrder(**details | {"pieces": [*map(Piece.from_json, details["pieces"])]})
+            target = self._folder.staging if order.staged else self._folder
+            if order.pieces and not storage.exists(target.receipt_of(part)):
+                _Part(part, order, worker, settings, self._folder).write(target)
+            for table in order.tables:
+                self._write_table(table, part, target)
+            yield assignment.finish(None)
 
-    def _write_part(self, name: str, part: list[Piece], segmenter: Segmenter) -> None:
-        folder, settings = self._folder, self._settings
-        form = RESULT_FORMATS[settings.format]
-        rejects: list[Reject] = []
-        changed: set[str] = set()
-        results = results_bytes = 0
+    def _write_table(self, name: str, part: str, folder: Folder) -> None:
+        table, form = TABLES[name], self._settings.format
+        if not storage.exists(folder.file_of("results", part, form)):
+            return
 
-        def encoded_results() -> Iterator[Any]:
-            nonlocal results
-            for _, of_a_file in groupby(part, lambda piece: piece.source):
-                for item in pieces.read(list(of_a_file), settings.reading, changed):
-                    if isinstance(item, Reject):
-                        rejects.append(item)
-                        continue
-                    try:
-                        encoded = form.encode(_record(item, segmenter, settings.options))
-                    except ModelError:
-                        raise
-                    except Exception as error:
-                        rejects.append(Reject(item.source, item.line, pieces.reason_for(error)))
-                    else:
-                        results += 1
-                        yield encoded
+        def rows(index: int, record: Record) -> list[Record]:
+            # The first release stored no such id.
+            record.setdefault("transcript_id", ids.transcript_id(record["id"], part[-16:], index))
+            return [*table.rows(record, self._now)]
 
-        stream = encoded_results()
+        groups = (rows(*numbered) for numbered in enumerate(folder.read_results(part, form)))
+        with folder.creating(folder.file_of(name, part, form)) as file:
+            FILE_FORMATS[form].write(file, groups, schema_of(table.row))
+
+
+class _Part:
+    """Writes one part's results, rejects and receipt."""
+
+    def __init__(
+        self, name: str, order: PartOrder, worker: Worker, settings: Settings, published: Folder
+    ) -> None:
+        self._name, self._order, self._worker, self._settings = name, order, worker, settings
+        self._published = published
+        self._earlier = lru_cache(maxsize=2)(self._read_earlier)
+        self._results: Counter[str] = Counter()
+        self._rejects: list[Reject] = []
+        self._rejected: list[str] = []
+        self._changed: set[str] = set()
+        self._carried = 0
+
+    def write(self, folder: Folder) -> None:
+        name, form, size = self._name, self._settings.format, 0
+        groups = filter(None, self._records())
         # Some readers fail on a file with no records.
-        if (first := next(stream, None)) is not None:
-            with folder.creating(folder.results_of(name, settings)) as file:
-                form.write(file, chain([first], stream))
-                results_bytes = file.tell()
-        if rejects:
+        if first := next(groups, None):
+            with folder.creating(folder.file_of("results", name, form)) as file:
+                FILE_FORMATS[form].write(file, chain([first], groups), RESULT_SCHEMA)
+                size = file.tell()
+        if self._rejects:
             with folder.creating(folder.rejects_of(name)) as file:
-                for reject in rejects:
-                    fields = asdict(reject) | {"source": _unicode(reject.source)}
-                    file.write(json_line({"format_version": BATCH_FORMAT_VERSION} | fields))
-        receipt = Receipt(settings, part, results, len(rejects), results_bytes, sorted(changed))
+                version = {"format_version": BATCH_FORMAT_VERSION}
+                file.writelines(json_line(version | reject._asdict()) for reject in self._rejects)
+        receipt = Receipt(
+            settings=self._settings,
+            pieces=list(self._order.pieces),
+            results=self._results.total(),
+            rejects=len(self._rejects),
+            results_bytes=size,
+            changed=sorted(self._changed),
+            results_by_source=dict(self._results),
+            rejected=self._rejected,
+            carried=self._carried,
+        )
         folder.write_receipt(name, receipt)
 
+    def _records(self) -> Iterator[list[Record]]:
+        for _, of_a_file in groupby(self._order.pieces, lambda piece: piece.source):
+            for item in pieces.read(list(of_a_file), self._changed):
+                if isinstance(item, Reject):
+                    self._rejects.append(item)
+                else:
+                    yield self._records_of(*item)
 
-def _record(found: Found, segmenter: Segmenter, options: dict[str, Any]) -> dict[str, Any]:
-    result = segmenter.segment(found.transcript, **options)
-    return result.to_dict() | {
-        "id": _unicode(result.id),
-        "source": _unicode(found.source),
-        "warnings": list(found.transcript.warnings),
-    }
+    def _records_of(self, input_id: str, given: Input) -> list[Record]:
+        origin = self._order.origins.get(input_id)
+        source = storable(given.source)
+        made: list[Any]
+        if origin and (earlier := self._earlier(origin).get(input_id)):
+            made = [record | {"source": source} for record in earlier]
+        else:
+            made = list(self._worker.of_input(given))
+            for index, record in enumerate(made):
+                if not isinstance(record, Reject):
+                    record["transcript_id"] = ids.transcript_id(record["id"], input_id, index)
+        records = [record for record in made if not isinstance(record, Reject)]
+        self._rejects += (reject for reject in made if isinstance(reject, Reject))
+        self._carried += len(made) if origin else 0
+        if records:
+            self._results[source] += len(records)
+        else:
+            self._rejected.append(input_id)
+        return records
 
-
-def _unicode(name: str) -> str:
-    """A file's name may hold bytes that are not UTF-8, which Parquet cannot store."""
-    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    def _read_earlier(self, part: str) -> Mapping[str, list[Record]]:
+        """Its results, by their input's id."""
+        found = defaultdict(list)
+        if storage.exists(self._published.file_of("results", part, self._settings.format)):
+            for record in self._published.read_results(part, self._settings.format):
+                if (input_id := ids.input_id_in(record["transcript_id"])) in self._order.origins:
+                    found[input_id].append(record)
+        return found
 
 
 def _configure_file_systems(flags: Sequence[str]) -> None:

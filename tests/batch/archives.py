@@ -23,6 +23,11 @@ def write_many(folder):
     return folder
 
 
+def write_bulletin(path, place):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"The {place} is open again. Crews worked on it all night.")
+
+
 def batch(*arguments):
     return CliRunner().invoke(main, ["batch", *map(str, arguments)])
 
@@ -45,6 +50,18 @@ def summary(output):
     return json.loads((output / "summary.json").read_text())
 
 
+def published(output):
+    """Every file that a reader of the folder sees."""
+    paths = (path for path in output.rglob("*.*") if "_state" not in path.parts)
+    return {path: path.read_bytes() for path in paths}
+
+
 def contents(output):
     paths = [output / "rejects.jsonl", *output.glob("results/*")]
     return {path.name: path.read_bytes() for path in paths}
+
+
+def without_nulls(value):
+    if isinstance(value, dict):
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    return [*map(without_nulls, value)] if isinstance(value, list) else value

@@ -2,13 +2,15 @@ import gzip
 import json
 import os
 import shutil
+import signal
 import time
 
 import pyarrow.parquet as pq
 import pytest
 
 import storyseam
-from storyseam.batch import pieces
+from storyseam import bundled
+from storyseam.batch import pieces, settings
 from tests.batch.archives import (
     EXAMPLES,
     MANY,
@@ -18,6 +20,7 @@ from tests.batch.archives import (
     results,
     start_batch,
     summary,
+    without_nulls,
 )
 
 CORPUS = (EXAMPLES / "corpus/train.jsonl").read_bytes()
@@ -36,11 +39,6 @@ def archive(tmp_path):
     return folder
 
 
-@pytest.fixture
-def output(tmp_path):
-    return tmp_path / "output"
-
-
 def test_every_input_is_a_result_or_a_reject(archive, output):
     assert (
         "Inputs: 11 (0 done before). Results: 8. Rejects: 3." in batch(archive, "-o", output).stdout
@@ -56,15 +54,9 @@ def test_a_result_is_what_segment_gives(archive, output):
     path = archive / "radio/programme.vtt"
     batch(path, "-o", output, "--stories", 3, "--no-turns")
     alone = storyseam.load().segment(storyseam.read(path), stories=3, turns=False).to_dict()
-    assert results(output) == [
-        json.loads(json.dumps(alone)) | {"source": str(path), "warnings": []}
-    ]
-
-
-def without_nulls(value):
-    if isinstance(value, dict):
-        return {key: without_nulls(item) for key, item in value.items() if item is not None}
-    return [*map(without_nulls, value)] if isinstance(value, list) else value
+    (record,) = results(output)
+    assert record.pop("transcript_id").startswith("programme-")
+    assert record == json.loads(json.dumps(alone)) | {"source": str(path), "warnings": []}
 
 
 def test_parquet_holds_all_that_json_lines_do(archive, output, tmp_path):
@@ -99,6 +91,26 @@ def test_other_options_or_lost_results_mean_new_work(archive, output):
     shutil.rmtree(output / "results")
     batch(archive, "-o", output, "--no-turns")
     assert len(results(output)) == 8
+
+
+def test_any_file_of_a_bundled_model_decides_whether_work_is_done_again(tmp_path, monkeypatch):
+    (tmp_path / "fast").mkdir()
+    monkeypatch.setattr(bundled, "ROOT", tmp_path)
+    digests = set()
+    for content in (b"one", b"two"):
+        (tmp_path / "fast/measures.onnx").write_bytes(content)
+        digests |= {settings._digest("fast"), settings._digest("accurate")}
+    assert len(digests) == 4
+
+
+def test_ctrl_c_inside_a_step_is_no_failure(archive, output, monkeypatch):
+    monkeypatch.setattr(pieces, "survey", lambda _: signal.raise_signal(signal.SIGINT))
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        result = batch(archive, "-o", output)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert (result.exit_code, result.stderr) == (130, "")
 
 
 def test_a_narrower_pattern_deletes_nothing(archive, output):
@@ -152,6 +164,8 @@ def test_a_killed_batch_resumes(many, expected, output):
         (["--runner=DaskRunner"], "needs a scheduler"),
         (["--model", "nowhere"], "no such model"),
         (["missing/*.vtt"], "no file matches"),
+        (["--append", "--prune"], "Choose one"),
+        (["--table=turns", "--no-turns"], "would be empty"),
     ],
 )
 def test_a_mistake_gets_one_message(archive, output, arguments, message):

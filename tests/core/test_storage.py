@@ -25,7 +25,7 @@ def test_a_tree_is_listed_copied_moved_and_removed(root):
     for name, data in tree.items():
         storage.write_bytes(f"{root}/[first]/{name}", data)
     storage.copy_tree(f"{root}/[first]", f"{root}/second")
-    storage.move_tree(f"{root}/second", f"{root}/third")
+    storage.move(f"{root}/second", f"{root}/third")
     assert storage.files_below(f"{root}/third") == {name: len(tree[name]) for name in tree}
     assert storage.children(f"{root}/third") == [".hidden", "empty", "inner"]
     assert [*storage.match(f"{root}/third/**/*.txt").values()] == [3]

@@ -1,7 +1,5 @@
 """``storyseam batch``"""
 
-from dataclasses import asdict
-
 import click
 
 from storyseam.cli.options import (
@@ -26,7 +24,24 @@ from storyseam.writers.plain import printable
     type=click.Choice(["jsonl", "parquet"]),
     default="jsonl",
     show_default=True,
-    help="How to store the results.",
+    help="How to store the results and tables.",
+)
+@click.option(
+    "--table",
+    "tables",
+    type=click.Choice(["stories", "turns"]),
+    multiple=True,
+    help="Also write a flat row for each story to DIR/stories/, or each turn to DIR/turns/.",
+)
+@click.option(
+    "--append",
+    is_flag=True,
+    help="Take in new inputs, and leave all earlier results alone, even if their inputs are gone.",
+)
+@click.option(
+    "--prune",
+    is_flag=True,
+    help="Delete the results of files that are no longer inputs, however many they are.",
 )
 @read_options
 @segment_options
@@ -35,6 +50,9 @@ def command(
     output: str,
     model: str | None,
     format_name: str,
+    tables: tuple[str, ...],
+    append: bool,
+    prune: bool,
     reading: ReadOptions,
     options: Options,
 ) -> None:
@@ -47,6 +65,7 @@ def command(
     \b
     Examples:
       storyseam batch 'archive/**/*.vtt' -o segmented
+      storyseam batch today -o segmented --append --table stories
       storyseam batch archive -o segmented --format parquet \\
         --runner=DaskRunner --dask_client_address=tcp://127.0.0.1:8786
     """
@@ -57,10 +76,24 @@ def command(
     model = DEFAULT_MODEL if model is None else model
     if not (output and model):
         raise InputError(f"{'--model' if output else '-o'} is empty. Give a path.")
-    from storyseam.batch.run import run_batch
+    if append and prune:
+        raise InputError("--append keeps earlier results, and --prune deletes them. Choose one.")
+    if "turns" in tables and not options.turns:
+        raise InputError("--table turns would be empty with --no-turns. Leave out one of them.")
+    from storyseam.batch.run import Request, run_batch
 
-    flags = arguments[len(patterns) :]
-    summary = run_batch(patterns, output, model, format_name, reading, asdict(options), flags)
+    request = Request(
+        patterns=patterns,
+        output=output,
+        model=model,
+        format=format_name,
+        tables=tables,
+        mode="append" if append else "prune" if prune else "mirror",
+        reading=reading,
+        options=options,
+        beam_flags=arguments[len(patterns) :],
+    )
+    summary = run_batch(request, lambda message: click.echo(printable(message), err=True))
     rejects = f"{output.rstrip('/')}/rejects.jsonl"
     if not summary.results:
         raise InputError(f"No input could be segmented. The reasons are in {rejects}.")
