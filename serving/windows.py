@@ -2,11 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
-
-import numpy as np
 
 from storyseam.errors import ServerError
 from storyseam.scorer import Floats, Scores
@@ -21,8 +18,8 @@ class Size(NamedTuple):
 
 #: The rows kept from one window stay within both figures, unless one sentence alone is larger.
 KEPT = Size(2_000, 400_000)
-#: The context on either side reaches both figures (the models see about 100 sentences, or 2,000
-#: words), as far as ``MOST_CONTEXT`` allows.
+#: The context on either side reaches both figures (the models see under 200 sentences, and 1,000
+#: pieces), as far as ``MOST_CONTEXT`` allows.
 LEAST_CONTEXT = Size(200, 20_000)
 MOST_CONTEXT = Size(1_000, 100_000)
 ATTEMPTS = 4
@@ -48,9 +45,9 @@ def score_in_windows(
             part = score_window(sentences[sent], None if evidence is None else evidence[sent])
             if parts and (part.version, part.settings) != (parts[0].version, parts[0].settings):
                 break
-            parts.append(replace(part, values=part.values[kept]))
+            parts.append(part.rows(kept))
         else:
-            return replace(parts[0], values=np.concatenate([part.values for part in parts]))
+            return Scores.join(parts)
     raise ServerError(
         f"The server kept changing between {parts[0].model} and {part.model} during one "
         "transcript. Ask for one version by its number, or wait until the rollout ends."

@@ -23,6 +23,7 @@ class Limits:
     stories: int | None = option(None, "Exactly this many stories.", "N")
     #: 0.5 is the model's own setting.
     sensitivity: float = option(0.5, "Higher finds more stories, lower finds fewer.", "0..1")
+    target_seconds: float | None = option(None, "Aim for stories of about this length.", "SECONDS")
 
     @classmethod
     def among(cls, values: Mapping[str, Any]) -> Self:
@@ -40,6 +41,10 @@ class Limits:
                 raise InputError(f"{name} is {value}, but must be a whole number, 1 or more.")
         if not 0 <= self.sensitivity <= 1:
             raise InputError(f"sensitivity is {self.sensitivity}, but must be from 0 to 1.")
+        if self.target_seconds is not None and not 0 < self.target_seconds < float("inf"):
+            raise InputError(f"target_seconds is {self.target_seconds}, but must be more than 0.")
+        if self.target_seconds and self.stories:
+            raise InputError("stories and target_seconds both set the count. Give one of them.")
         if self.min_words and self.max_words and self.min_words > self.max_words:
             raise InputError(f"min_words ({self.min_words}) is above max_words ({self.max_words}).")
 

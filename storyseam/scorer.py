@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, Self, get_args
 
 import numpy as np
@@ -23,6 +23,11 @@ EVIDENCE_CHANNELS = 2
 UNKNOWN = -1.0
 #: In characters. Of a longer one a model reads the two ends, since no window can divide it.
 LONGEST_SENTENCE = 20_000
+#: Every model's output.
+SCORES = "scores"
+#: Outputs that only some models have. One has a column for each of ``KINDS``. The other's second
+#: column is the probability that a boundary here is between news stories, not chapters of talk.
+KIND_SCORES, NEWS_SCORES = EXTRA_OUTPUTS = ("kinds", "news")
 
 Floats = NDArray[np.floating]
 
@@ -36,10 +41,31 @@ class Scores:
     #: ``format_version``, ``name``, ``task`` and ``decoder``, from the same version as the values.
     settings: Mapping[str, Any]
     version: int
+    #: Those of ``EXTRA_OUTPUTS`` that the model has, each with a row for every sentence.
+    extras: Mapping[str, Floats] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, outputs: Mapping[str, Floats], settings: Mapping[str, Any], version: int) -> Self:
+        extras = {name: outputs[name] for name in EXTRA_OUTPUTS if name in outputs}
+        return cls(outputs[SCORES], settings, version, extras)
+
+    @classmethod
+    def join(cls, parts: Sequence["Scores"]) -> Self:
+        outputs = [part.outputs for part in parts]
+        joined = {name: np.concatenate([each[name] for each in outputs]) for name in outputs[0]}
+        return cls.of(joined, parts[0].settings, parts[0].version)
+
+    @property
+    def outputs(self) -> dict[str, Floats]:
+        return {SCORES: self.values, **self.extras}
 
     @property
     def model(self) -> str:
         return f"{self.settings['name']}/{self.version}"
+
+    def rows(self, kept: slice) -> Self:
+        outputs = {name: values[kept] for name, values in self.outputs.items()}
+        return self.of(outputs, self.settings, self.version)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Self
 
@@ -47,6 +48,7 @@ class Segmenter:
         min_seconds: float | None = None,
         stories: int | None = None,
         sensitivity: float = 0.5,
+        target_seconds: float | None = None,
         keep_stories: bool = False,
     ) -> Result:
         """Segment a transcript, a string, or a list of sentences (which stay as they are).
@@ -54,8 +56,9 @@ class Segmenter:
         A string is running text, or the content of a file of captions.
 
         The limits hold for every story; if no cut can honour them, ``InputError`` says so.
-        ``sensitivity`` runs from 0 (fewest stories) to 1 (most). With ``keep_stories``, a
-        transcript's own stories, titles and kinds stand, and only what is missing is filled in.
+        ``sensitivity`` runs from 0 (fewest stories) to 1 (most), and ``target_seconds`` is a length
+        to aim for. With ``keep_stories``, a transcript's own stories, titles and kinds stand, and
+        only what is missing is filled in.
         """
         options = Options.among(locals())
         transcript = _as_transcript(transcript)
@@ -70,8 +73,8 @@ class Segmenter:
         cut = decode_stories(scores["stories"], sentences, options.limits)
         if keep:
             cut = kept.own_cut(transcript, cut)
-        kinds, own_titles = (kept.own_kinds(transcript), transcript.titles) if keep else ((), ())
-        descriptions = self._describer.describe(tokens, cut.starts, kinds, own_titles)
+        own_titles = transcript.titles if keep else ()
+        descriptions = self._describer.describe(tokens, cut.starts, cut.kinds, own_titles)
         described = _stories(cut, sentences, descriptions)
         turn_cut = None
         if find_turns:
@@ -88,7 +91,7 @@ class Segmenter:
             story_probabilities=tuple(np.round(cut.probabilities, _DIGITS).tolist()),
             language=transcript.language,
         )
-        return kept.with_own_labels(result, transcript) if keep else result
+        return kept.with_earlier_findings(result, transcript) if keep else result
 
     def close(self) -> None:
         """Release any connections."""
@@ -137,8 +140,11 @@ def _spans(cut: Cut, sentences: Sequence[Sentence]) -> Iterator[tuple[Any, ...]]
 def _stories(
     cut: Cut, sentences: Sequence[Sentence], descriptions: Sequence[titles.Description]
 ) -> tuple[Story, ...]:
-    described = zip(_spans(cut, sentences), descriptions, strict=True)
-    return tuple(Story(*span, **about._asdict()) for span, about in described)
+    kinds = cut.kinds or ["story"] * len(descriptions)
+    described = zip(_spans(cut, sentences), kinds, descriptions, strict=True)
+    return tuple(
+        replace(Story(*span, **about._asdict()), kind=kind) for span, kind, about in described
+    )
 
 
 def _turns(cut: Cut, sentences: Sequence[Sentence]) -> tuple[Turn, ...]:

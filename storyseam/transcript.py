@@ -88,3 +88,19 @@ class Transcript:
         return replace(
             self, sentences=tuple(hidden), titles=(), kinds=(), all_turns_marked=False, result=None
         )
+
+
+def labelled_kinds(transcript: Transcript) -> tuple[Kind, ...]:
+    """One for each labelled story, or none if the source does not say.
+
+    Without ``kinds``, a null title beside real ones marks what is not a story, and its place in the
+    programme says which.
+    """
+    titles = transcript.titles
+    if transcript.kinds or not any(titles):
+        return transcript.kinds
+    at_the_ends: dict[int, Kind] = {0: "opening", len(titles) - 1: "closing"}
+    return tuple(
+        "story" if title is not None else at_the_ends.get(number, "break")
+        for number, title in enumerate(titles)
+    )

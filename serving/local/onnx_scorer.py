@@ -11,7 +11,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from storyseam import bundled
-from storyseam.scorer import TASKS, Floats, PreparedText, Scorer, Scores, ScoresByTask, Task
+from storyseam.scorer import TASKS, PreparedText, Scorer, Scores, ScoresByTask, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
 from storyseam.serving.windows import Window, windows
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
@@ -54,10 +54,11 @@ class Network:
         self.wording = OnnxGraph(folder / "wording.onnx", weights)
         self.scores = OnnxGraph(folder / "scores.onnx", weights)
 
-    def finish(self, arrays: Arrays, evidence: NDArray, window: Window) -> Floats:
+    def finish(self, arrays: Arrays, evidence: NDArray, window: Window) -> Scores:
         """``arrays`` are the window's, and ``evidence`` is the whole transcript's."""
         outputs = self.scores(arrays | {"evidence": evidence[:, window.sent]})
-        return outputs["scores"][0, window.kept]
+        rows = {name: values[0, window.kept] for name, values in outputs.items()}
+        return Scores.of(rows, self.settings, bundled.VERSION)
 
 
 class FastScorer(Scorer):
@@ -75,7 +76,7 @@ class FastScorer(Scorer):
         # A thread for each call, since one that is kept would be lost in a fork.
         thread, measured, parts = ThreadPoolExecutor(1), [], []
 
-        def finish(inputs: Arrays, wording: Future[Arrays], window: Window) -> Floats:
+        def finish(inputs: Arrays, wording: Future[Arrays], window: Window) -> Scores:
             return network(ahead).finish(inputs | wording.result(), evidence[ahead], window)
 
         for window in windows(text.sentences):
@@ -95,7 +96,7 @@ class FastScorer(Scorer):
                 rows = [part.result() for part in parts]
             else:
                 rows = [own.finish(i | own.wording(i), evidence[task], w) for i, w in measured]
-            return Scores(np.concatenate(rows), own.settings, bundled.VERSION)
+            return Scores.join(rows)
 
         scores = ScoresByTask(tasks, wait)
         # After an error or Ctrl-C, the rest of the work is not wanted.

@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.errors import ModelError
-from storyseam.scorer import DEFAULT_SIGNATURE, EVIDENCE_SIGNATURE, Floats, Scores, parse_settings
+from storyseam.scorer import (
+    DEFAULT_SIGNATURE,
+    EVIDENCE_SIGNATURE,
+    EXTRA_OUTPUTS,
+    SCORES,
+    Floats,
+    Scores,
+    parse_settings,
+)
 
 #: Strings are arrays of ``bytes`` objects.
 Tensors = dict[str, NDArray[Any]]
@@ -36,13 +44,16 @@ def scores_from(outputs: Mapping[str, Any], sentences: int, version: int, source
     """Check the outputs for one transcript. ``source`` names the model in errors."""
     try:
         # The stock server's batcher leaves its padding in the reply.
-        values = np.asarray(outputs["scores"], np.float32)[0, :sentences, :]
+        rows = {
+            name: np.asarray(outputs[name], np.float32)[0, :sentences, :]
+            for name in (SCORES, *filter(outputs.__contains__, EXTRA_OUTPUTS))
+        }
         settings = outputs["settings"][0]
     except (LookupError, TypeError, ValueError):
         raise ModelError(f"{source}: its outputs are not those of a storyseam model.") from None
-    if values.ndim != 2 or len(values) != sentences or not np.isfinite(values).all():
+    if not all(v.ndim == 2 and len(v) == sentences and np.isfinite(v).all() for v in rows.values()):
         raise ModelError(
             f"{source}: version {version} did not give finite scores for each of {sentences} "
             "sentences. Use another version."
         )
-    return Scores(values, parse_settings(settings, source), version)
+    return Scores.of(rows, parse_settings(settings, source), version)

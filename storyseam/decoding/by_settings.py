@@ -6,22 +6,38 @@ import numpy as np
 
 from storyseam.decoding.cut import Cut
 from storyseam.decoding.gaps import GapDecoder
+from storyseam.decoding.kinds import with_kinds
+from storyseam.decoding.programmes import ProgrammeDecoders, blended, news_weight
 from storyseam.decoding.topics import decode_topics
 from storyseam.errors import ModelError
 from storyseam.options import Limits
-from storyseam.scorer import Floats, Scores
+from storyseam.scorer import KIND_SCORES, NEWS_SCORES, Floats, Scores
 from storyseam.transcript import Sentence, Transcript
 
 
 def decode_stories(scores: Scores, sentences: Sequence[Sentence], limits: Limits) -> Cut:
     decoder = _decoder(scores, "gaps", "topics")
     if decoder["kind"] == "gaps":
-        return GapDecoder.from_settings(decoder).decode(scores.values[:, 1], sentences, limits)
+        return decode_gap_scores(scores, sentences, limits, decoder)
     cut = decode_topic_scores(scores.values, sentences, decoder)
     if limits == Limits() and not any(sentence.story_mark for sentence in sentences):
         return cut
     # The topic HMM knows no limits or marks, but its posterior of a change is a score for each gap.
     return GapDecoder().decode(cut.probabilities, sentences, limits)
+
+
+def decode_gap_scores(
+    scores: Scores, sentences: Sequence[Sentence], limits: Limits, decoder: dict
+) -> Cut:
+    changes, gaps = scores.values[:, 1], GapDecoder.from_settings(decoder)
+    if "programmes" in decoder and NEWS_SCORES in scores.extras:
+        news = scores.extras[NEWS_SCORES][:, 1]
+        weight = news_weight(changes, news)
+        changes = blended(changes, news, weight, sum(s.word_count for s in sentences))
+        gaps = ProgrammeDecoders.from_settings(decoder["programmes"]).between(weight)
+    cut = gaps.decode(changes, sentences, limits)
+    kinds = scores.extras.get(KIND_SCORES)
+    return cut if kinds is None else with_kinds(cut, kinds, sentences, limits)
 
 
 def decode_topic_scores(values: Floats, sentences: Sequence[Sentence], decoder: dict) -> Cut:

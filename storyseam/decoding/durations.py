@@ -13,7 +13,7 @@ from storyseam.scorer import Floats
 class Durations:
     """A story of under ``edges[i]`` words scores ``scores[i]``; a longer one than all scores 0.
 
-    Scores are at most 0 and never fall with length, so length alone never forces a cut.
+    A model's own scores are at most 0 and never fall with length, so they never force a cut.
     """
 
     edges: Sequence[int] = ()

@@ -1,12 +1,14 @@
 """Stories from a probability for each gap: gather the peaks, then find the best chain of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from storyseam.decoding import counts
 from storyseam.decoding.cut import TOLERANCE_WORDS, Cut
 from storyseam.decoding.durations import Durations, best_path
 from storyseam.errors import InputError
@@ -19,6 +21,8 @@ PEAK_WORDS = 30
 #: With ``stories``, the decoder keeps a number for each sentence and count of stories.
 MOST_STATES = 25_000_000
 _FAINTEST_PEAK = 0.02
+#: With ``target_seconds``, the best gaps that are weighed, for each story that is wanted.
+_CANDIDATES = 10
 # In CNN's captions, ``>>>`` stands at two boundaries in three, and at one other gap in seventy.
 _MARK_LIKELIHOOD_RATIO = 45
 
@@ -31,11 +35,17 @@ class GapDecoder:
     durations: Durations = field(default_factory=Durations)
     #: A logistic regression on ``confidence_features``, with the intercept last.
     calibration: Sequence[float] = (0.0, 1.0, 0.0)
+    #: See ``gather_peaks``.
+    peak_words: float = PEAK_WORDS
+    centring: float = 0.0
+    #: See ``sensitivity_bias``.
+    by_count: bool = False
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "GapDecoder":
-        durations = Durations(**settings["durations"])
-        return cls(settings["threshold"], durations, settings["calibration"])
+        stored = {each.name: settings[each.name] for each in fields(cls) if each.name in settings}
+        stored["durations"] = Durations(**stored["durations"])
+        return cls(**stored)
 
     def to_settings(self) -> dict[str, Any]:
         return {"kind": "gaps"} | asdict(self)
@@ -44,19 +54,33 @@ class GapDecoder:
         """The best cut that honours ``limits``; an ``InputError`` if there is none."""
         words = np.cumsum([0, *(sentence.word_count for sentence in sentences)])
         inner = _with_marks(probabilities, sentences)
-        peaks = gather_peaks(inner, words[:-1])
-        # The tails are clipped, so that 0 and 1 still mean "fewest" and "most".
-        bias = 1.5 * logit(np.clip(limits.sensitivity, 0.01, 0.99)) - logit(self.threshold)
-        gains = np.concatenate([[0], logit(peaks[1:]) + bias, [0]])
+        peaks = self.peaks(inner, words[:-1])
+        gains, durations = logit(peaks[1:]) - logit(self.threshold), self.durations
+        # Unless something forces a cut, one that gains nothing is never made.
+        least_gain = story_score = 0.0
+        if limits.target_seconds:
+            target = counts.target_words(limits.target_seconds, sentences, words[-1])
+            gains += counts.bias_for(gains, words[-1] / target)
+            durations, story_score = counts.around(target)
+        gains += counts.sensitivity_bias(gains, limits.sensitivity, self.by_count)
+        if limits.target_seconds:
+            least_gain = -counts.bias_for(gains, _CANDIDATES * (int(np.sum(gains > 0)) + 1))
+        forced = limits.stories is not None or limits.max_words is not None
+        points = np.array([0, *np.flatnonzero(forced | (gains > least_gain)) + 1, len(sentences)])
+        gains = np.concatenate([[0], gains + story_score, [0]])
 
-        points = np.arange(len(gains))
-        if limits.stories is None and limits.max_words is None:
-            # Nothing forces a cut, so one that gains nothing is never made.
-            points = np.concatenate([[0], np.flatnonzero(gains > 0), points[-1:]])
         stories = None if limits.stories is None else int(limits.stories)
         _check_count(stories, len(sentences))
         earliest, latest = _origins(points, words, sentences, limits)
-        path = best_path(gains[points], words[points], earliest, latest, self.durations, stories)
+        search = partial(best_path, gains[points], words[points])
+        path = None
+        if limits.target_seconds:
+            # The prior ends at its last edge, so a longer story is the last resort.
+            within = np.searchsorted(words[points], words[points] - durations.edges[-1])
+            within = np.maximum(earliest, np.minimum(within, latest - 1))
+            path = search(within, latest, durations, stories)
+        if path is None:
+            path = search(earliest, latest, durations, stories)
         if path is None:
             raise InputError(_impossible(limits, words))
 
@@ -65,6 +89,9 @@ class GapDecoder:
         logits = features @ self.calibration[:-1] + self.calibration[-1]
         confidences = 1 / (1 + np.exp(-logits))
         return Cut(starts.tolist(), confidences.tolist(), np.concatenate([[1], inner[1:]]))
+
+    def peaks(self, probabilities: Floats, positions: NDArray) -> Floats:
+        return gather_peaks(probabilities, positions, self.peak_words, self.centring)
 
 
 def logit(probability: Any) -> Any:
@@ -78,17 +105,22 @@ def _softly_capped(mass: Any, knee: float) -> Any:
     return np.minimum(mass, knee) + 0.8 * (1 - knee) * excess / (excess + 0.1)
 
 
-def gather_peaks(probabilities: Floats, positions: NDArray) -> Floats:
-    """From the highest down, each gap takes the probability within ``PEAK_WORDS`` of it.
+def gather_peaks(
+    probabilities: Floats, positions: NDArray, reach: float = PEAK_WORDS, centring: float = 0
+) -> Floats:
+    """From the highest down, each gap takes the probability within ``reach`` words of it.
 
-    Those that gave theirs away keep a tenth, so that they still rank when a limit needs a cut.
+    A gap's height counts ``centring`` times all that is within its reach. Those that gave theirs
+    away keep a tenth, so that they still rank when a limit needs a cut.
     """
     left = probabilities.copy()
     gathered = probabilities / 10
-    firsts = np.searchsorted(positions, positions - PEAK_WORDS)
-    ends = np.searchsorted(positions, positions + PEAK_WORDS, "right")
-    candidates = np.flatnonzero(probabilities >= _FAINTEST_PEAK)
-    for gap in candidates[np.argsort(-probabilities[candidates], kind="stable")].tolist():
+    firsts = np.searchsorted(positions, positions - reach)
+    ends = np.searchsorted(positions, positions + reach, "right")
+    totals = np.concatenate([[0], np.cumsum(probabilities)])
+    heights = probabilities + centring * (totals[ends] - totals[firsts])
+    candidates = np.flatnonzero(heights >= _FAINTEST_PEAK)
+    for gap in candidates[np.argsort(-heights[candidates], kind="stable")].tolist():
         if left[gap]:
             near = slice(firsts[gap], ends[gap])
             # A neighbour that is more likely than not is a boundary of its own.
@@ -157,7 +189,7 @@ def _impossible(limits: Limits, words: NDArray) -> str:
     asked = ", ".join(
         f"{name} {value:g}"
         for name, value in asdict(limits).items()
-        if value and name != "sensitivity"
+        if value and name not in ("sensitivity", "target_seconds")
     )
     return (
         f"no cut between sentences honours {asked}: there are {words[-1]} words in "

@@ -1,11 +1,14 @@
 """With ``keep_stories``, what the input says stands, and the model fills in only the rest."""
 
 from dataclasses import replace
+from statistics import mode
+
+import numpy as np
 
 from storyseam.decoding.cut import Cut
 from storyseam.errors import InputError
 from storyseam.result import Result, Story
-from storyseam.transcript import Kind, Transcript
+from storyseam.transcript import Kind, Transcript, labelled_kinds
 
 
 def own_cut(transcript: Transcript, found: Cut) -> Cut:
@@ -17,38 +20,26 @@ def own_cut(transcript: Transcript, found: Cut) -> Cut:
                 f'its sentences make {len(starts) + 1} stories, but "{name}" lists {len(labels)}. '
                 "Give one for each story, in order."
             )
-    return Cut(starts, [1.0] * len(starts), found.probabilities)
+    kinds = labelled_kinds(transcript) or _found_kinds(starts, found)
+    return Cut(starts, [1.0] * len(starts), found.probabilities, kinds)
 
 
-def with_own_labels(filled: Result, transcript: Transcript) -> Result:
-    """``filled`` has the input's boundaries and titles, and the model's word on all else."""
+def _found_kinds(starts: list[int], found: Cut) -> list[Kind]:
+    """For each span, the kind that the model gave to most of its sentences."""
+    if not found.kinds:
+        return []
+    sentences = len(found.probabilities)
+    kinds = np.repeat(found.kinds, np.diff([0, *found.starts, sentences]))
+    return [mode(part.tolist()) for part in np.split(kinds, starts)]
+
+
+def with_earlier_findings(filled: Result, transcript: Transcript) -> Result:
+    """``filled`` has the input's boundaries, titles and kinds, and the model's word on all else."""
     earlier = transcript.result
     # A transcript that was changed after it was read has outgrown its result.
-    if earlier is not None and earlier.sentences == transcript.sentences:
-        filled = _with_earlier_findings(filled, earlier)
-    if not (kinds := own_kinds(transcript)):
+    if earlier is None or earlier.sentences != transcript.sentences:
         return filled
-    stories = (replace(story, kind=kind) for story, kind in zip(filled.stories, kinds, strict=True))
-    return replace(filled, stories=tuple(stories))
 
-
-def own_kinds(transcript: Transcript) -> tuple[Kind, ...]:
-    """Empty where the input does not say."""
-    return transcript.kinds or _kinds_by_title(transcript.titles)
-
-
-def _kinds_by_title(titles: tuple[str | None, ...]) -> tuple[Kind, ...]:
-    """Without ``kinds``, a null title marks what is not a story, and its place says which."""
-    if not any(titles):
-        return ()
-    at_the_ends: dict[int, Kind] = {0: "opening", len(titles) - 1: "closing"}
-    return tuple(
-        "story" if title is not None else at_the_ends.get(number, "break")
-        for number, title in enumerate(titles)
-    )
-
-
-def _with_earlier_findings(filled: Result, earlier: Result) -> Result:
     def merged(new: Story, old: Story) -> Story:
         return replace(
             new,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from storyseam.decoding.cut import TOLERANCE_WORDS
 from storyseam.errors import InputError
@@ -12,7 +13,7 @@ from storyseam.evaluation.conditions import GIVEN, prepare, sentence_positions, 
 from storyseam.evaluation.metrics import Counts, match_boundaries
 from storyseam.result import Result
 from storyseam.scorer import TASKS, Task
-from storyseam.transcript import Transcript
+from storyseam.transcript import Transcript, labelled_kinds
 
 if TYPE_CHECKING:
     from storyseam.segmenter import Segmenter
@@ -27,7 +28,8 @@ class StoryTally:
         self.confidences: list[float] = []
         self.matched: list[bool] = []
         self._counts: list[Counts] = []
-        self._exact = self._even = Counts()
+        self._exact = self._even = self._not_stories = Counts()
+        self._count_ratios: list[float] = []
         self._window_errors: list[tuple[float, float, float]] = []
 
     def add(self, reference: Transcript, result: Result) -> None:
@@ -43,6 +45,15 @@ class StoryTally:
         words = sum(sentence.word_count for sentence in reference.sentences)
         evenly_spaced = np.linspace(0, words, len(true) + 2)[1:-1].tolist()
         self._even += match_boundaries(targets, evenly_spaced, TOLERANCE_WORDS)
+
+        self._count_ratios.append((len(found) + 1) / (len(true) + 1))
+        if len(kinds := labelled_kinds(reference)) == len(true) + 1:
+            self._not_stories += _words_outside_stories(
+                np.repeat(np.array(kinds) != "story", np.diff([0, *targets, words])),
+                np.repeat(
+                    [s.kind != "story" for s in result.stories], np.diff([0, *guesses, words])
+                ),
+            )
 
         true_places, found_places = sentence_positions(reference, result)
         self._exact += match_boundaries(true_places[true].tolist(), found_places[found].tolist(), 0)
@@ -60,14 +71,26 @@ class StoryTally:
 
     def scores(self) -> dict[str, float]:
         pk, window_diff, uncut_pk = np.mean(self._window_errors or [(0, 0, 0)], axis=0).tolist()
-        return _pooled(self._counts) | {
+        scores = _pooled(self._counts) | {
             "exact_f1": self._exact.f1,
             "even_f1": self._even.f1,
             "pk": pk,
             "window_diff": window_diff,
             "uncut_pk": uncut_pk,
             "calibration_error": metrics.calibration_error(self.confidences, self.matched),
+            "count_ratio": float(np.median(self._count_ratios or [1])),
         }
+        if self._not_stories.hits + self._not_stories.misses:
+            scores["kind_f1"] = self._not_stories.f1
+        return scores
+
+
+def _words_outside_stories(true: NDArray, found: NDArray) -> Counts:
+    return Counts(
+        hits=int((true & found).sum()),
+        false_alarms=int((found & ~true).sum()),
+        misses=int((true & ~found).sum()),
+    )
 
 
 class TurnTally:

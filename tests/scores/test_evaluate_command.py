@@ -18,7 +18,7 @@ SHOW = [
 @pytest.fixture
 def segmenter(monkeypatch):
     rules = CueWords()
-    monkeypatch.setattr(storyseam, "load", lambda model: rules, raising=False)
+    monkeypatch.setattr(storyseam, "load", lambda model, **_: rules, raising=False)
     return rules
 
 

@@ -1,6 +1,7 @@
 import json
 import random
 import weakref
+from dataclasses import replace
 
 import pytest
 
@@ -34,6 +35,15 @@ def score(tally, pairs):
     return tally.scores()
 
 
+@pytest.mark.parametrize("labels", [{"titles": (None, "Floods")}, {"kinds": ("opening", "story")}])
+def test_what_is_not_a_story_is_scored_by_its_words(labels):
+    reference = replace(programme(4, 10), **labels)
+    found = result(reference, [2, 13])
+    kinds = zip(found.stories, ["break", "story", "closing"], strict=True)
+    found = replace(found, stories=tuple(replace(story, kind=kind) for story, kind in kinds))
+    assert score(StoryTally(), [(reference, found)])["kind_f1"] == pytest.approx(2 * 2 / (4 + 3))
+
+
 def test_story_scores_of_a_known_case():
     reference = programme(10, 10, 10)
     scores = score(StoryTally(), [(reference, result(reference, [8, 15, 20]))])
@@ -54,6 +64,7 @@ def test_story_scores_of_a_known_case():
             "window_diff": 0.36,
             "uncut_pk": 0.4,
             "calibration_error": 0.75 - 2 / 3,
+            "count_ratio": 4 / 3,
         }
     )
 

@@ -34,6 +34,8 @@ _ROWS: dict[Task, dict[str, str]] = {
         "uncut_pk": "  no cuts at all",
         "window_diff": "WindowDiff (0 is best)",
         "calibration_error": "Calibration error",
+        "count_ratio": "Found over true stories",
+        "kind_f1": "F1 of what is not a story",
     },
     "speakers": {
         "f1": "F1 of speaker changes",
@@ -117,8 +119,8 @@ def _read(
 
 def _table(task: Task, figures: Mapping[str, Any]) -> Iterator[str]:
     yield f"{task.capitalize()}, by {one_line(figures['model'])}"
-    for key, label in _ROWS[task].items():
-        row = f"  {label:<26}{figures[key]:.3f}"
+    for key in filter(figures.__contains__, _ROWS[task]):
+        row = f"  {_ROWS[task][key]:<26}{figures[key]:.3f}"
         if key == "f1" and figures["transcripts"] > 1:
             row += f"  (95% interval {figures['f1_low']:.3f} to {figures['f1_high']:.3f})"
         yield row

@@ -1,0 +1,40 @@
+"""Each segment's kind, from the model's probabilities for its sentences."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from storyseam.decoding.cut import Cut
+from storyseam.options import Limits
+from storyseam.scorer import Floats
+from storyseam.transcript import KINDS, Kind, Sentence
+
+#: The model reads no position, so place favours one kind among those that are not stories.
+_PLACE_ODDS = 20
+
+
+def with_kinds(cut: Cut, scores: Floats, sentences: Sequence[Sentence], limits: Limits) -> Cut:
+    """Neighbours of one kind that is not a story are joined, unless a limit needs the cut."""
+    words = np.array([max(sentence.word_count, 1) for sentence in sentences])
+    kinds = _kinds(np.add.reduceat(scores * words[:, None], [0, *cut.starts]))
+    if limits.stories or limits.max_words:
+        return replace(cut, kinds=kinds)
+    kept = [i for i, kind in enumerate(kinds[1:]) if kind == "story" or kind != kinds[i]]
+    return replace(
+        cut,
+        starts=[cut.starts[index] for index in kept],
+        confidences=[cut.confidences[index] for index in kept],
+        kinds=[kinds[0], *(kinds[index + 1] for index in kept)],
+    )
+
+
+def _kinds(totals: Floats) -> list[Kind]:
+    """``totals`` [segments, kinds] is each kind's expected number of words."""
+    stories = totals[:, 0] >= totals[:, 1:].sum(axis=1)
+    if not stories.any() and len(totals) == 1:
+        return ["story"]  # A lone text is what was asked about, and opens or closes nothing.
+    before, after = np.cumsum(stories) > 0, np.cumsum(stories[::-1])[::-1] > 0
+    favoured = np.stack([~before, before & after, ~after], axis=-1)
+    others = 1 + (totals[:, 1:] * np.where(favoured, _PLACE_ODDS, 1)).argmax(axis=1)
+    return [KINDS[number] for number in np.where(stories, 0, others)]
