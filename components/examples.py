@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 import apache_beam as beam
 import numpy as np
+from apache_beam.transforms.combiners import TupleCombineFn
 
 from storyseam.components import files
 from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
@@ -16,14 +18,23 @@ from storyseam.components.data.beam import (
     pipeline,
     random_for,
 )
+from storyseam.components.data.bulletins import Item, excerpts, framed, spread
 from storyseam.components.data.encoding import Encode, Encoded
-from storyseam.components.data.passage import Passage, Unpunctuator
-from storyseam.components.data.records import to_record
-from storyseam.components.data.shuffling import Shuffled, fill_programmes, in_bucket
+from storyseam.components.data.passage import Passage, Side, Unpunctuator
+from storyseam.components.data.read_scripts import ReadScripts
+from storyseam.components.data.records import to_record, tokens_in
+from storyseam.components.data.shuffling import (
+    USUAL_PROGRAMME_WORDS,
+    Shuffled,
+    fill_programmes,
+    in_bucket,
+)
 from storyseam.components.settings.data import Mixing
 from storyseam.components.topics import nearest_topic
+from storyseam.decoding.grain import length_bias
 from storyseam.errors import InputError
 from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN, Task
+from storyseam.text.tokenizer import Tokenizer
 
 _WHOLE, _STORY = "whole", "story"
 _VALIDATION_WINDOW_TOKENS = 4_000
@@ -41,26 +52,33 @@ def examples(
     mixing: Mixing,
     seed: int,
     beam_options: BeamOptions,
+    articles: Corpus | None = None,
 ) -> None:
     """Sentences are labelled with their story's topic or, without topics, by where spans begin."""
     statistics = corpus.statistics()["train"]
-    if strangers := mixing.weights.keys() - statistics.keys():
-        raise InputError(
-            f"examples.weights names {', '.join(sorted(strangers))}, but the training corpora are "
-            f"{', '.join(statistics)}. A corpus is named after its folder."
-        )
+    for key in ("weights", "conversations", "interviews", "untitled_stories"):
+        if strangers := set(getattr(mixing, key)) - statistics.keys():
+            raise InputError(
+                f"examples.{key} names {', '.join(sorted(strangers))}, but the training corpora "
+                f"are {', '.join(statistics)}. A corpus is named after its folder."
+            )
+    encode = Encode(vocabulary, task, mixing.untitled_stories)
     words = {name: c["words"] * mixing.weights.get(name, 1) for name, c in statistics.items()}
     with pipeline(beam_options) as root:
+        transcripts = root | "Read train" >> ReadRecords(corpus.shards("train"))
+        if articles:
+            scripts = root | ReadScripts(articles, seed)
+            transcripts = (transcripts, scripts) | "Add scripts" >> beam.Flatten()
         copies = (
-            root
-            | "Read train" >> ReadRecords(corpus.shards("train"))
-            | "Encode train" >> beam.ParDo(Encode(vocabulary, task))
+            transcripts
+            | "Encode train" >> beam.ParDo(encode)
+            | "Mark train" >> beam.Map(_with_corpus, list(statistics), mixing)
             | beam.ParDo(_Resample(topics, task, mixing, statistics, words, seed)).with_outputs(
                 _WHOLE, _STORY
             )
         )
         joined = copies[_STORY] | "Shuffle stories" >> Shuffled()
-        joined |= beam.FlatMap(_join, mixing.programme_words, seed)
+        joined |= beam.ParDo(_Join(vocabulary, mixing, seed))
         train = (
             (copies[_WHOLE], joined)
             | beam.Flatten()
@@ -71,7 +89,8 @@ def examples(
         validation = (
             root
             | "Read validation" >> ReadRecords(held_out / "validation-*.jsonl.gz")
-            | "Encode validation" >> beam.ParDo(Encode(vocabulary, task))
+            | "Encode validation" >> beam.ParDo(encode)
+            | "Mark validation" >> beam.Map(_with_corpus, list(statistics), mixing)
             | beam.ParDo(_Validate(topics))
         )
         for split, records in (("train", train), ("validation", validation)):
@@ -79,10 +98,11 @@ def examples(
                 output / split, file_name_suffix=".tfrecord", num_shards=mixing.shards
             )
             _ = records | f"Write {split}" >> writer
-            count = records | f"Count {split}" >> beam.combiners.Count.Globally()
+            sizes = records | f"Measure {split}" >> beam.Map(lambda record: (1, tokens_in(record)))
+            count = sizes | f"Count {split}" >> beam.CombineGlobally(TupleCombineFn(sum, sum))
             _ = count | f"Keep {split} count" >> WriteRecords(output / f"count-{split}")
 
-    (train_count,), (validation_count,) = (
+    ((train_count, tokens),), ((validation_count, _),) = (
         files.read_json_lines(output / f"count-{split}-*") for split in ("train", "validation")
     )
     if not train_count:
@@ -90,9 +110,22 @@ def examples(
     summary = {
         "classes": len(topics.descriptions()) if topics else 2,
         "epoch": max(train_count // mixing.shuffles, 1),
+        "tokens": max(tokens // mixing.shuffles, 1),
+        "corpora": len(statistics),
         "validation": validation_count,
     }
     files.write_json(output / "summary.json", summary)
+
+
+def _with_corpus(encoded: Encoded, corpora: list[str], mixing: Mixing) -> Encoded:
+    side: dict[Side, Any] = {}
+    if encoded.corpus in corpora:
+        side[Side.CORPUS] = corpora.index(encoded.corpus) + 1
+    if encoded.corpus in mixing.conversations:
+        side |= {Side.NEWS: 0, Side.BIAS: length_bias(int(encoded.passage.words.sum()))}
+    elif mixing.conversations and encoded.corpus in corpora:
+        side[Side.NEWS] = 1
+    return encoded._replace(passage=encoded.passage.with_side(side))
 
 
 class _Labeller(beam.DoFn):
@@ -137,18 +170,25 @@ class _Resample(_Labeller):
         super().__init__(topics)
         self._task, self._mixing, self._words, self._seed = task, mixing, words, seed
         self._loose = {name for name, counts in statistics.items() if not counts["programmes"]}
+        news = sorted(statistics.keys() - self._loose - set(mixing.conversations))
+        #: The pools of stories that an interview's excerpts may join.
+        self._hosts = [[name] for name in news] + 2 * [sorted(self._loose)] * bool(self._loose)
 
     def process(self, encoded: Encoded) -> Iterator[Any]:
         mixing, random = self._mixing, random_for(self._seed, encoded.identity)
-        loose = encoded.corpus in self._loose
+        loose, talk = encoded.corpus in self._loose, encoded.corpus in mixing.conversations
         stories = self.labelled_stories(encoded) if self._task == "stories" else []
         whole = Passage.join(stories) if stories else encoded.passage
         for shuffle in range(mixing.shuffles):
             for copy in range(int(mixing.weights.get(encoded.corpus, 1) + random.random())):
-                if not stories or (not loose and random.random() < mixing.whole_share):
+                if stories and encoded.corpus in mixing.interviews and self._hosts:
+                    for item in excerpts(whole, random):
+                        sources = self._hosts[random.integers(len(self._hosts))]
+                        yield self._pooled(item, shuffle, 0, sources, random)
+                if not stories or talk or (not loose and random.random() < mixing.whole_share):
                     yield beam.pvalue.TaggedOutput(_WHOLE, (_draw(random), whole))
                     continue
-                for story in stories:
+                for story, title in zip_longest(stories, encoded.titles):
                     if random.random() < mixing.solo_share:
                         yield beam.pvalue.TaggedOutput(_WHOLE, (_draw(random), story))
                         continue
@@ -156,10 +196,15 @@ class _Resample(_Labeller):
                     # and all of the others, have neighbours from their own corpus.
                     mixed = loose and random.random() < 0.5
                     sources = sorted(self._loose) if mixed else [encoded.corpus]
-                    words = sum(self._words[name] for name in sources)
                     part = self._shortened(story, random) if loose else story
-                    keyed = in_bucket((shuffle, copy, sources), words, _draw(random), part)
-                    yield beam.pvalue.TaggedOutput(_STORY, keyed)
+                    yield self._pooled(Item(part, title), shuffle, copy, sources, random)
+
+    def _pooled(
+        self, item: Item, shuffle: int, copy: int, sources: list[str], random: np.random.Generator
+    ) -> Any:
+        words = sum(self._words[name] for name in sources)
+        keyed = in_bucket((shuffle, copy, sources), words, _draw(random), item)
+        return beam.pvalue.TaggedOutput(_STORY, keyed)
 
     def _shortened(self, story: Passage, random: np.random.Generator) -> Passage:
         if self._mixing.story_sentences is None:
@@ -172,11 +217,28 @@ def _draw(random: np.random.Generator) -> int:
     return int(random.integers(1 << 62))
 
 
-def _join(bucket: tuple[str, list[Passage]], words: int, seed: int) -> Iterator[Any]:
-    name, stories = bucket
-    random = random_for(seed, name)
-    for programme in fill_programmes(stories, lambda story: int(story.words.sum()), words):
-        yield _draw(random), Passage.join(programme)
+class _Join(beam.DoFn):
+    """Makes pseudo-programmes of a bucket of stories."""
+
+    def __init__(self, vocabulary: Vocabulary, mixing: Mixing, seed: int) -> None:
+        self._vocabulary, self._mixing, self._seed = vocabulary, mixing, seed
+
+    def setup(self) -> None:
+        self._tokenizer = Tokenizer(self._vocabulary.preparation())
+
+    def process(self, bucket: tuple[str, list[Item]]) -> Iterator[Any]:
+        name, items = bucket
+        random, share = random_for(self._seed, name), self._mixing.framed_share
+        stories = (item for item in items if not item.excerpt)
+        words = self._mixing.programme_words or USUAL_PROGRAMME_WORDS
+        programmes = list(fill_programmes(stories, lambda s: int(s.passage.words.sum()), words))
+        if inserted := [item for item in items if item.excerpt]:
+            spread(inserted, programmes, random)
+        for programme in programmes:
+            parts = [item.passage for item in programme]
+            if share and random.random() < share:
+                parts = framed(programme, self._tokenizer, random)
+            yield _draw(random), Passage.join(parts)
 
 
 class _Vary(beam.DoFn):
@@ -196,4 +258,6 @@ class _Vary(beam.DoFn):
             varied = replace(window, evidence=np.where(known, window.evidence, UNKNOWN))
             if random.random() < self._mixing.bare_share:
                 varied = self._unpunctuate(varied, random)
+            if self._mixing.cut_short_share and random.random() < self._mixing.cut_short_share:
+                varied = varied.cut_short(random)
             yield in_bucket(None, self._words, _draw(random), to_record(varied))

@@ -13,6 +13,7 @@ from storyseam.components.artifacts import Decoder, Export, Vocabulary, Weights
 from storyseam.components.data.tf_tokenizer import GraphTokenizer
 from storyseam.components.packaging.export_graph import in_groups, without_cudnn
 from storyseam.components.packaging.stored_model import StoredModel
+from storyseam.keras_models.base import served_outputs
 from storyseam.scorer import (
     DEFAULT_SIGNATURE,
     EVIDENCE_CHANNELS,
@@ -63,7 +64,7 @@ def write_saved_model(
     def with_evidence(sentences: Any, lengths: Any, evidence: Any) -> dict[str, Any]:
         score = partial(_scores, model, module.tokenizer)
         return {
-            "scores": in_groups(score, sentences, lengths, evidence),
+            **in_groups(score, sentences, lengths, evidence),
             "settings": tf.fill(tf.shape(lengths), json.dumps(settings)),
         }
 
@@ -90,7 +91,7 @@ def write_saved_model(
 
 def _scores(
     model: keras.Model, tokenizer: GraphTokenizer, sentences: Any, lengths: Any, evidence: Any
-) -> Any:
+) -> dict[str, Any]:
     """Only ``lengths`` says what is real, since a server's batcher pads with copies."""
     width = tf.shape(sentences)[1]
     lengths = tf.clip_by_value(lengths, 0, width)
@@ -106,4 +107,5 @@ def _scores(
         "lengths": lengths,
         "evidence": tf.pad(evidence, [[0, 0], [0, 1], [0, 0]], constant_values=UNKNOWN),
     }
-    return tf.where(real[..., None], model(inputs, training=False)[:, :-1], 0.0)
+    outputs = served_outputs(model(inputs, training=False))
+    return {name: tf.where(real[..., None], rows[:, :-1], 0.0) for name, rows in outputs.items()}

@@ -1,7 +1,7 @@
 """Train a model on the records, on every GPU that there is."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Examples, Vocabulary, Weights
-from storyseam.components.data.batches import SCORES, Batches
+from storyseam.components.data.batches import Batches
 from storyseam.components.packaging.stored_model import (
     StoredModel,
     assign,
@@ -19,12 +19,13 @@ from storyseam.components.packaging.stored_model import (
     learned_weights,
 )
 from storyseam.components.settings.training import Training
+from storyseam.components.training import objectives
 from storyseam.components.training.checkpoints import Checkpoints, OnEpoch
 from storyseam.components.training.devices import distribution_strategy, shared_out
 from storyseam.components.training.optimizers import make_optimizer
 from storyseam.components.training.sentence_cache import without_encoder
-from storyseam.keras_models.base import VOICES, DataShape, ModelSettings, Tensor
-from storyseam.keras_models.layers.voices import voice_loss
+from storyseam.keras_models.base import DataShape, ModelSettings
+from storyseam.scorer import SCORES
 
 
 def train(
@@ -40,18 +41,25 @@ def train(
     preparation, summary = vocabulary.preparation(), examples.summary()
     shape = DataShape(preparation.vocabulary_size, summary["classes"])
     batches = Batches(examples, settings.target == "gaps", preparation, training)
-    steps = -(-summary["epoch"] // training.batch_size)
+    steps = batches.steps()
 
     keras.utils.set_random_seed(seed)
     with _precision(training), distribution_strategy().scope():
         model = build_model(settings, shape, vocabulary)
         if start:
             assign(model, StoredModel(start.uri).weights())
-        head = _with_side_tasks(without_encoder(model, examples, batches))
+        head = objectives.for_training(
+            without_encoder(model, examples, batches),
+            summary.get("corpora", 0),
+            training.label_blur,
+        )
+        batches.side_inputs = [
+            name for name in (objectives.CORPUS, objectives.BIAS) if name in head.input
+        ]
         batches.outputs = list(head.output)
         head.compile(
             make_optimizer(training, steps * training.epochs),
-            {name: _MeanOverSentences(_LOSSES[name]) for name in head.output},
+            {name: objectives.loss(name) for name in head.output},
             weighted_metrics={SCORES: [keras.metrics.CategoricalAccuracy("accuracy")]},
             jit_compile=False,  # Shapes differ from batch to batch.
         )
@@ -96,28 +104,6 @@ def _precision(training: Training) -> Iterator[None]:
         yield
     finally:
         keras.config.set_dtype_policy("float32")
-
-
-def _with_side_tasks(model: keras.Model) -> keras.Model:
-    outputs = {layer.name: layer.output for layer in model.layers if layer.name == VOICES}
-    return keras.Model(model.input, {SCORES: model.output} | outputs)
-
-
-def _cross_entropy(targets: Tensor, scores: Tensor) -> Tensor:
-    """Unlike Keras's, it leaves an ensemble's scores unnormalized."""
-    return -keras.ops.sum(targets * keras.ops.log(scores + 1e-12), axis=-1)
-
-
-_LOSSES = {SCORES: _cross_entropy, VOICES: voice_loss}
-
-
-class _MeanOverSentences(keras.losses.Loss):
-    def __init__(self, loss: Callable[[Tensor, Tensor], Tensor]) -> None:
-        super().__init__(reduction="mean_with_sample_weight", dtype="float32")
-        self._loss = loss
-
-    def call(self, targets: Tensor, outputs: Tensor) -> Tensor:
-        return self._loss(targets, outputs)
 
 
 class _Progress(keras.callbacks.Callback):

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 import keras
 from pydantic import BaseModel, ConfigDict, Field
 
-from storyseam.scorer import EVIDENCE_CHANNELS, Task
+from storyseam.scorer import EVIDENCE_CHANNELS, EXTRA_OUTPUTS, SCORES, Task
 
 #: A ``KerasTensor`` or the backend's own tensor.
 Tensor = Any
@@ -18,6 +18,8 @@ WORD_RNN = "word_rnn"
 SENTENCE_ENCODER = "sentence_encoder"
 #: A layer with this name gives a vector for each sentence's voice, and is trained on who speaks.
 VOICES = "voices"
+#: An output with this name is trained on where the speaker changes, and is not served.
+TURNS = "turns"
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ class ModelSettings(BaseModel):
     def build(self, shape: DataShape) -> keras.Model:
         """A functional model from ``transcript_inputs`` to float32 probabilities.
 
-        Their shape is [transcripts, sentences, classes], and padding changes none of them.
+        Their shape is [transcripts, sentences, classes], and padding changes none of them. A model
+        with further outputs gives a dict, with these under ``scores``.
         """
 
 
@@ -74,6 +77,15 @@ class TopicModelSettings(ModelSettings):
     def recipe(cls, task: Task) -> dict[str, Any]:
         # After 100 steps on news, Muon's loss is 2.5, where Adam's is 4.5.
         return {"training": {"optimizer": "muon", "learning_rate": 0.01, "batch_size": 4}}
+
+
+def named_outputs(outputs: Tensor | dict[str, Tensor]) -> dict[str, Tensor]:
+    return dict(outputs) if isinstance(outputs, dict) else {SCORES: outputs}
+
+
+def served_outputs(outputs: Tensor | dict[str, Tensor]) -> dict[str, Tensor]:
+    named = named_outputs(outputs)
+    return {name: named[name] for name in (SCORES, *EXTRA_OUTPUTS) if name in named}
 
 
 def transcript_inputs() -> dict[str, Tensor]:

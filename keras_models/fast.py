@@ -6,12 +6,21 @@ import keras
 from keras import layers
 from pydantic import Field, PositiveInt
 
-from storyseam.keras_models.base import VOICES, DataShape, ModelSettings, Tensor, transcript_inputs
+from storyseam.keras_models.base import (
+    TURNS,
+    VOICES,
+    DataShape,
+    ModelSettings,
+    Tensor,
+    transcript_inputs,
+)
 from storyseam.keras_models.layers.cohesion import Length, PausesAndTurns, Repeats, WindowCosines
 from storyseam.keras_models.layers.context import Ensemble, Project, SentenceMixer, TokenMixer
 from storyseam.keras_models.layers.stream import CommonPieces, FrozenTable, SentenceSummary
+from storyseam.keras_models.layers.surroundings import NearbyTurns, Surroundings
 from storyseam.keras_models.layers.voices import VOICE_WIDTH, SameVoice
-from storyseam.scorer import TASKS, Task
+from storyseam.scorer import KIND_SCORES, NEWS_SCORES, SCORES, TASKS, Task
+from storyseam.transcript import KINDS
 
 #: The pretrained tables, by layer name, and their widths. Topic vectors add up to what a passage
 #: is about; lexical vectors say what kind of word a piece is.
@@ -59,9 +68,18 @@ class Settings(ModelSettings):
     distances: list[PositiveInt] = Field(
         [1, 2, 4, 8, 1], description="A layer for each, over sentences."
     )
+    surroundings: list[PositiveInt] = Field(
+        [], description="After each of these layers, counted from 1, a summary of 160 sentences."
+    )
+    kinds: bool = Field(False, description="Also tell stories from openings, breaks and closings.")
+    news: bool = Field(False, description="Also tell a bulletin's stories from chapters of talk.")
+    turns: bool = Field(False, description="Also learn where turns begin, and read known ones.")
     voices: bool = Field(False, description="Also learn which sentences share a speaker.")
     dropout: float = Field(0.1, ge=0, lt=1, description="Of those layers, and of trained vectors.")
     wording_dropout: float = Field(0.3, ge=0, lt=1, description="Of what is made of the wording.")
+    hidden_wording: float = Field(
+        0.0, ge=0, lt=1, description="Share of records that are judged by their cohesion alone."
+    )
 
     @classmethod
     def recipe(cls, task: Task) -> dict[str, Any]:
@@ -69,7 +87,9 @@ class Settings(ModelSettings):
         return _RECIPES[task] | {"training": training | _RECIPES[task]["training"]}
 
     def can_start_from(self, stored: dict[str, Any]) -> bool:
-        free = {"name", "dropout", "wording_dropout"}
+        free = {"name", "dropout", "wording_dropout", "hidden_wording"}
+        # What was stored before a setting existed has its default.
+        stored = Settings().model_dump() | stored
         return stored["name"] in ("fast", self.name) and all(
             value == stored[key] for key, value in self.model_dump(exclude=free).items()
         )
@@ -82,15 +102,21 @@ class Settings(ModelSettings):
         )
         measures = [WindowCosines()(topic, sizes), Repeats()(ids, topic, sizes), Length()(sizes)]
         extras = self._extras(inputs)
-        logits = [
+        members = [
             self._member(f"member_{index}", inputs, lexical, measures, extras)
             for index in range(self.members)
         ]
-        return keras.Model(inputs, Ensemble(name="scores")(logits), name=self.name)
+        outputs = {
+            name: Ensemble(name=name)([each[name] for each in members]) for name in members[0]
+        }
+        return keras.Model(inputs, outputs if len(outputs) > 1 else outputs[SCORES], name=self.name)
 
     def _extras(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
         """Further features by name, which change nothing until training finds a use for them."""
-        return {"evidence": PausesAndTurns()(inputs["evidence"])}
+        extras = {"evidence": PausesAndTurns()(inputs["evidence"])}
+        if self.turns:
+            extras["nearby_evidence"] = NearbyTurns()(inputs["evidence"])
+        return extras
 
     def _member(
         self,
@@ -99,7 +125,8 @@ class Settings(ModelSettings):
         lexical: Tensor,
         measures: list[Tensor],
         extras: dict[str, Tensor],
-    ) -> Tensor:
+    ) -> dict[str, Tensor]:
+        """One network's logits, by output."""
         ids, sizes = inputs["ids"], inputs["sizes"]
         common = CommonPieces(
             self.common_pieces, self.token_units, self.dropout, name=f"{name}_common"
@@ -108,7 +135,13 @@ class Settings(ModelSettings):
         for index, distance in enumerate(self.token_distances):
             tokens = TokenMixer(distance, name=f"{name}_tokens_{index}")(tokens, ids)
         wording = layers.Dropout(self.wording_dropout)(SentenceSummary()(tokens, sizes))
+        if self.hidden_wording:
+            wording = layers.Dropout(self.hidden_wording, noise_shape=(None, 1, 1))(wording)
 
+        def head(part: str, classes: int, rows: Tensor) -> Tensor:
+            return layers.Dense(classes, kernel_initializer="zeros", name=f"{name}_{part}")(rows)
+
+        logits = {}
         rows = Project(self.units, name=f"{name}_input")(layers.Concatenate()([wording, *measures]))
         for kind, features in extras.items():
             rows += Project(self.units, silent=True, name=f"{name}_{kind}")(features)
@@ -120,5 +153,15 @@ class Settings(ModelSettings):
             rows = SentenceMixer(distance, self.dropout, name=f"{name}_sentences_{index}")(
                 rows, sizes
             )
+            if self.turns and index == len(self.distances) // 3:
+                # Early, so that the later layers can use the turns that it infers.
+                early = layers.RMSNormalization(name=f"{name}_turns_norm")(rows)
+                logits[TURNS] = head("turns_output", 2, early)
+            if index + 1 in self.surroundings:
+                rows = Surroundings(self.dropout, name=f"{name}_surroundings_{index}")(rows, sizes)
         rows = layers.RMSNormalization(name=f"{name}_norm")(rows)
-        return layers.Dense(2, kernel_initializer="zeros", name=f"{name}_output")(rows)
+        if self.kinds:
+            logits[KIND_SCORES] = head("kinds_output", len(KINDS), rows)
+        if self.news:
+            logits[NEWS_SCORES] = head("news_output", 2, rows)
+        return logits | {SCORES: head("output", 2, rows)}

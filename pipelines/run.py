@@ -131,6 +131,7 @@ def prepare(
             seed=config.seed,
             beam_options=config.beam,
         )
+    scripts = config.examples.articles
     records = runner.run(
         examples,
         corpus=corpus,
@@ -138,7 +139,9 @@ def prepare(
         vocabulary=words,
         topics=clusters,
         task=config.task,
-        mixing=config.examples.model_copy(update={"programme_words": length}),
+        articles=_read_unlabelled(runner, config, scripts) if scripts else None,
+        # The stage's key covers the articles themselves, wherever they lie.
+        mixing=config.examples.model_copy(update={"programme_words": length, "articles": []}),
         seed=config.seed,
         beam_options=config.beam,
     )
@@ -186,19 +189,22 @@ def _vocabulary(runner: Runner, config: Config, corpus: Corpus) -> Vocabulary:
         )
     if not config.vectors.train:
         return runner.run(bundles.bundled_vectors, contents=bundles.digest(bundled.VECTORS))
-    plain_text = runner.run(
+    return runner.run(
+        distil_vectors,
+        corpus=_read_unlabelled(runner, config, config.vectors.train),
+        settings=config.vectors,
+        seed=config.seed,
+        beam_options=config.beam,
+    )
+
+
+def _read_unlabelled(runner: Runner, config: Config, patterns: list[str]) -> Corpus:
+    return runner.run(
         ingest,
-        sources=find_sources(Data(train=[*map(absolute, config.vectors.train)])),
+        sources=find_sources(Data(train=[*map(absolute, patterns)])),
         task=None,
         validation_share=0,
         max_rejects=config.data.max_rejects,
-        beam_options=config.beam,
-    )
-    return runner.run(
-        distil_vectors,
-        corpus=plain_text,
-        settings=config.vectors,
-        seed=config.seed,
         beam_options=config.beam,
     )
 

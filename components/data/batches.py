@@ -7,14 +7,19 @@ import tensorflow as tf
 
 from storyseam.components.artifacts import Examples
 from storyseam.components.data import records
+from storyseam.components.data.passage import Side
 from storyseam.components.settings.training import Training
-from storyseam.keras_models.base import VOICES
+from storyseam.components.training.objectives import BIAS, CORPUS
+from storyseam.keras_models.base import TURNS, VOICES
+from storyseam.scorer import KIND_SCORES, NEWS_SCORES, SCORES
 from storyseam.text.tokenizer import TextPreparation
+from storyseam.transcript import KINDS
 
 Batch = dict[str, Any]
 
-SCORES = "scores"
 _SHUFFLED_RECORDS = 512
+#: Bulletins are few, and their kinds are labelled with most care.
+_NEWS_KIND_WEIGHT = 4.0
 
 
 class Batches:
@@ -26,18 +31,28 @@ class Batches:
         self._unknown, self._separator = preparation.unknown, preparation.separator
         #: Adds inputs to a batch, before any noise.
         self.extend: Callable[[Batch], Batch] = dict
-        #: The outputs that need targets.
+        #: The outputs that need targets, and the side labels that the model takes as inputs.
         self.outputs = [SCORES]
+        self.side_inputs: list[str] = []
+
+    def steps(self) -> int:
+        """In an epoch."""
+        summary, tokens = self._examples.summary(), self._training.batch_tokens
+        if tokens:
+            return -(-summary["tokens"] // tokens)
+        return -(-summary["epoch"] // self._training.batch_size)
 
     def train(self, seed: int, first_step: int) -> tf.data.Dataset:
         """Endless, and the same from ``first_step`` on however often training is resumed."""
-        size = self._training.batch_size
         passages = records.read_records(self._examples.shards("train")).repeat()
-        batches = records.batch(passages.shuffle(_SHUFFLED_RECORDS, seed), size)
+        passages = passages.shuffle(_SHUFFLED_RECORDS, seed)
+        if tokens := self._training.batch_tokens:
+            batches = records.batch_by_length(passages, tokens)
+        else:
+            batches = records.batch(passages, self._training.batch_size)
 
         def prepare(step: Any, batch: Batch) -> tuple[Batch, Batch, Batch]:
-            inputs, targets, weights = self._split(self.extend(batch))
-            targets[SCORES] = self._soften(targets[SCORES])
+            inputs, targets, weights = self._split(self.extend(batch), soften=True)
             return self._hide_tokens(inputs, tf.stack([seed, step])), targets, weights
 
         return batches.enumerate().skip(first_step).map(prepare).prefetch(2)
@@ -48,13 +63,17 @@ class Batches:
         batches = records.batch(passages.apply(count), self._training.batch_size)
         return batches.map(lambda batch: self._split(self.extend(batch))).prefetch(2)
 
-    def _split(self, batch: Batch) -> tuple[Batch, Batch, Batch]:
-        labels, voices = batch.pop("labels"), batch.pop("voices")
+    def _split(self, batch: Batch, soften: bool = False) -> tuple[Batch, Batch, Batch]:
+        labels, voices, side = batch.pop("labels"), batch.pop("voices"), batch.pop("side")
         counted = tf.sequence_mask(batch["lengths"], tf.shape(labels)[1], tf.int32)
         if self._gaps:  # No gap lies before the first sentence.
             counted *= tf.cast(tf.range(tf.shape(labels)[1]) > 0, tf.int32)
-        targets = {SCORES: tf.one_hot(labels * counted, self._classes), VOICES: voices}
+        scores = tf.one_hot(labels * counted, self._classes)
+        scores = self._soften(scores) if soften else scores
+        targets = {SCORES: scores, VOICES: voices} | _side_targets(scores, side, batch["evidence"])
         targets = {name: targets[name] for name in self.outputs}
+        known = {CORPUS: tf.cast(side[..., Side.CORPUS], tf.int32), BIAS: side[..., Side.BIAS]}
+        batch |= {name: known[name] for name in self.side_inputs}
         return batch, targets, dict.fromkeys(targets, tf.cast(counted, tf.float32))
 
     def _soften(self, targets: Any) -> Any:
@@ -75,3 +94,16 @@ class Batches:
         hidden = draws[:, 1:] < 2 * self._training.token_noise * draws[:, :1]
         hidden &= (ids > 0) & (ids != (self._separator or 0))
         return inputs | {"ids": tf.where(hidden, self._unknown, ids)}
+
+
+def _side_targets(scores: Any, side: Any, evidence: Any) -> Batch:
+    """Zeros where there is nothing to learn."""
+    kind, news, turn = (side[..., column] for column in (Side.KIND, Side.NEWS, Side.TURN))
+    begins = scores[..., -1] * news
+    hidden = tf.cast(evidence[..., 1:] < 0, tf.float32)
+    kind_weight = tf.where(news > 0, _NEWS_KIND_WEIGHT, 1.0)[..., None]
+    return {
+        NEWS_SCORES: tf.stack([1 - begins, begins], -1) * tf.cast(news >= 0, tf.float32)[..., None],
+        KIND_SCORES: tf.one_hot(tf.cast(kind, tf.int32), len(KINDS)) * kind_weight,
+        TURNS: tf.one_hot(tf.cast(turn, tf.int32), 2) * hidden,
+    }

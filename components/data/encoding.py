@@ -1,17 +1,19 @@
 """The Beam step from corpus records to passages of ids."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import apache_beam as beam
 import numpy as np
+from numpy.typing import NDArray
 
 from storyseam.components.artifacts import Vocabulary
 from storyseam.components.data.beam import stable_hash
-from storyseam.components.data.passage import Passage
+from storyseam.components.data.passage import Passage, Side
 from storyseam.components.data.tf_tokenizer import GraphTokenizer
 from storyseam.formats.corpus import from_record
 from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN, Task, evidence_of
+from storyseam.transcript import KINDS, Transcript, labelled_kinds
 
 
 class Encoded(NamedTuple):
@@ -19,6 +21,8 @@ class Encoded(NamedTuple):
     #: Seeds every random choice about the passage. Ids alone may repeat in a corpus.
     identity: int
     passage: Passage
+    #: One for each story, or none at all.
+    titles: tuple[str | None, ...] = ()
 
     def stories(self) -> Iterator["Encoded"]:
         starts = np.flatnonzero(self.passage.labels[1:]) + 1
@@ -29,8 +33,10 @@ class Encoded(NamedTuple):
 class Encode(beam.DoFn):
     """Labels are 1 where a story begins, or a turn for the speakers task."""
 
-    def __init__(self, vocabulary: Vocabulary, task: Task) -> None:
-        self._vocabulary, self._task = vocabulary, task
+    def __init__(
+        self, vocabulary: Vocabulary, task: Task, untitled_stories: Collection[str] = ()
+    ) -> None:
+        self._vocabulary, self._task, self._untitled_stories = vocabulary, task, untitled_stories
 
     def setup(self) -> None:
         self._tokenizer = GraphTokenizer(self._vocabulary.preparation())
@@ -52,4 +58,19 @@ class Encode(beam.DoFn):
         voices = np.unique([s.speaker or "" for s in sentences], return_inverse=True)[1]
         ids, sizes = self._tokenizer.encode(texts)
         passage = Passage(ids, sizes, words, labels, voices.astype(np.int32), evidence)
-        yield Encoded(record["corpus"], stable_hash(transcript.id, texts), passage)
+        corpus, story = record["corpus"], np.cumsum(labels) - 1
+        if self._task == "stories":
+            kinds = _kind_numbers(transcript, story[-1] + 1, corpus in self._untitled_stories)
+            passage = passage.with_side({Side.KIND: kinds[story], Side.TURN: evidence[:, 1]})
+        titles = transcript.titles if len(transcript.titles) == story[-1] + 1 else ()
+        yield Encoded(corpus, stable_hash(transcript.id, texts), passage, titles)
+
+
+def _kind_numbers(transcript: Transcript, stories: int, untitled_stories: bool) -> NDArray:
+    """Each story's place in ``KINDS``, or ``UNKNOWN``."""
+    kinds = labelled_kinds(transcript)
+    if len(kinds) != stories:
+        return np.full(stories, KINDS.index("story") if stories == 1 else UNKNOWN)
+    numbers = np.array([KINDS.index(kind) for kind in kinds])
+    doubtful = untitled_stories and not transcript.kinds
+    return np.where(doubtful & (numbers > 0), UNKNOWN, numbers)

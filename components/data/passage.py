@@ -1,7 +1,8 @@
 """A run of encoded sentences: what the examples stage cuts, joins and writes."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,24 @@ from numpy.typing import NDArray
 from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN, Floats
 from storyseam.text.sentences import UNIT_WORDS
 from storyseam.text.tokenizer import CONTINUES_WORD, Ids, TextPreparation
+
+
+class Side(IntEnum):
+    """The columns of what else training knows of a sentence."""
+
+    #: Its place in ``KINDS``, or ``UNKNOWN``.
+    KIND = 0
+    #: 1 in a bulletin, 0 in a conversation, or ``UNKNOWN``.
+    NEWS = 1
+    #: Whether a turn begins here, or ``UNKNOWN``. It stays when the evidence is hidden.
+    TURN = 2
+    #: Its corpus's number, from 1; or 0.
+    CORPUS = 3
+    #: What the decoder will add to the log odds of a boundary here.
+    BIAS = 4
+
+
+NO_SIDE = np.array([UNKNOWN, UNKNOWN, UNKNOWN, 0, 0], np.float32)
 
 
 @dataclass(frozen=True)
@@ -23,14 +42,28 @@ class Passage:
     #: A number for each speaker.
     voices: Ids
     evidence: Floats
+    side: Floats = field(default_factory=lambda: NO_SIDE)
+
+    def __post_init__(self) -> None:
+        if self.side.ndim == 1:
+            object.__setattr__(self, "side", np.tile(self.side, (len(self), 1)))
 
     def __len__(self) -> int:
         return len(self.sizes)
 
+    def with_side(self, columns: Mapping[Side, float | NDArray]) -> "Passage":
+        side = self.side.copy()
+        for column, values in columns.items():
+            side[:, column] = values
+        return replace(self, side=side)
+
+    def part(self, first: int, end: int) -> "Passage":
+        return list(self.split([first, end]))[1]
+
     def split(self, starts: Sequence[int] | NDArray) -> Iterator["Passage"]:
         """The parts between ``starts``, which lie after the first sentence."""
         offsets = np.concatenate([[0], np.cumsum(self.sizes)])
-        rows: list[NDArray] = [self.sizes, self.words, self.labels, self.voices, self.evidence]
+        rows = [getattr(self, each.name) for each in fields(self)[1:]]
         for first, end in pairwise([0, *starts, len(self)]):
             yield Passage(self.ids[offsets[first] : offsets[end]], *(r[first:end] for r in rows))
 
@@ -42,9 +75,16 @@ class Passage:
         costs = np.cumsum(np.maximum(self.sizes, 10))
         return self.split(np.flatnonzero(np.diff((costs + random.integers(tokens)) // tokens)) + 1)
 
+    def cut_short(self, random: np.random.Generator) -> "Passage":
+        """As a live feed has it: the last sentence stops early, but keeps its last token."""
+        lost = int(random.integers(max(self.sizes[-1] - 1, 1)))
+        sizes = np.append(self.sizes[:-1], self.sizes[-1] - lost).astype(np.int32)
+        kept = np.delete(self.ids, np.arange(len(self.ids) - 1 - lost, len(self.ids) - 1))
+        return replace(self, ids=kept, sizes=sizes)
+
     @staticmethod
     def join(parts: Sequence["Passage"]) -> "Passage":
-        names = (field.name for field in fields(Passage))
+        names = (each.name for each in fields(Passage))
         return Passage(*(np.concatenate([getattr(p, name) for p in parts]) for name in names))
 
 
@@ -84,9 +124,12 @@ class Unpunctuator:
         labels[((places[boundaries] + unit_words // 2) // unit_words).clip(max=len(sizes) - 1)] = 1
 
         words = np.bincount(places[opens_word] // unit_words).astype(np.int32)
-        voices = np.repeat(passage.voices, passage.sizes)[kept][np.cumsum(sizes) - sizes // 2 - 1]
+        sentences = np.repeat(np.arange(len(passage)), passage.sizes)[kept]
+        middles = sentences[np.cumsum(sizes) - sizes // 2 - 1]
+        voices, side = passage.voices[middles], passage.side[middles]
+        side[:, Side.TURN] = UNKNOWN
         evidence = np.full((len(sizes), EVIDENCE_CHANNELS), UNKNOWN, np.float32)
-        bare = Passage(ids, sizes.astype(np.int32), words, labels, voices, evidence)
+        bare = Passage(ids, sizes.astype(np.int32), words, labels, voices, evidence, side)
         if self._separator is None:
             return bare
         separated = np.insert(ids, np.cumsum(sizes), self._separator)

@@ -11,7 +11,7 @@ import tf2onnx
 from storyseam import bundled
 from storyseam.components.packaging.onnx_rewrites import rewrite
 from storyseam.components.packaging.stored_model import named_weights
-from storyseam.keras_models.base import Tensor
+from storyseam.keras_models.base import Tensor, served_outputs
 from storyseam.keras_models.layers.cohesion import Repeats, WindowCosines
 from storyseam.keras_models.layers.stream import SentenceSummary
 
@@ -35,7 +35,7 @@ def onnx_graphs(model: keras.Model, vocabulary: int) -> dict[str, bytes]:
     parts = {
         "measures": (text, measures),
         "wording": (text, wording),
-        "scores": (rest | measures | wording, {"scores": model.output}),
+        "scores": (rest | measures | wording, served_outputs(model.output)),
     }
     return {name: _convert(*ends, vocabulary) for name, ends in parts.items()}
 

@@ -64,6 +64,27 @@ class Mixing(Section):
     bare_share: float = Field(
         0.0, ge=0, le=1, description="Share of records that lose their punctuation and sentences."
     )
+    cut_short_share: float = Field(
+        0.0,
+        ge=0,
+        le=1,
+        description="Share of records that stop within a sentence, as live text does.",
+    )
+    framed_share: float = Field(
+        0.0, ge=0, le=1, description="Share of pseudo-programmes given an opening and a closing."
+    )
+    conversations: list[str] = Field(
+        [], description="Corpora of talk, which stay whole. If any are named, the rest are news."
+    )
+    interviews: list[str] = Field(
+        [], description="Corpora whose excerpts go into pseudo-programmes, each as one story."
+    )
+    untitled_stories: list[str] = Field(
+        [], description="Corpora in which a null title does not mark an opening, break or closing."
+    )
+    articles: list[str] = Field(
+        [], description="For speakers: files of written news, to be made into read scripts."
+    )
 
     @field_validator("weights")
     @classmethod

@@ -11,6 +11,9 @@ class Training(Section):
     epochs: int = Field(10, ge=1, description="Most epochs.")
     patience: int = Field(3, ge=1, description="Stop after this many epochs without a better loss.")
     batch_size: int = Field(8, ge=1, description="Records in a step, over all devices.")
+    batch_tokens: int | None = Field(
+        None, ge=1, description="Instead, records of like length, to about this many tokens."
+    )
     optimizer: Literal["muon", "adam", "sgd"] = Field("adam", description="muon, adam or sgd.")
     learning_rate: float = Field(0.003, gt=0, description="At its highest.")
     schedule: Literal["cosine", "halve", "constant"] = Field(
@@ -22,6 +25,9 @@ class Training(Section):
     )
     soft_targets: float = Field(
         0.0, ge=0, le=0.25, description="Share of a boundary's target that each neighbour gets."
+    )
+    label_blur: int = Field(
+        0, ge=0, le=50, description="Learn how each corpus's labels stray, up to so many sentences."
     )
     token_noise: float = Field(0.0, ge=0, le=0.5, description="Share of tokens hidden at random.")
     precision: Literal["auto", "float32", "mixed_float16", "mixed_bfloat16"] = Field(

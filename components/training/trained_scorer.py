@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from storyseam.components.artifacts import Vocabulary, Weights
 from storyseam.components.packaging.stored_model import StoredModel
+from storyseam.keras_models.base import named_outputs
 from storyseam.scorer import Floats, Scores
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
 from storyseam.serving.windows import score_in_windows
@@ -22,9 +23,13 @@ class TrainedScorer:
         self._tokenizer = Tokenizer(vocabulary.preparation())
 
     def score(self, sentences: Sequence[str], evidence: Floats | None = None) -> Floats:
-        return score_in_windows(self._score_window, sentences, evidence).values
+        return self.outputs(sentences, evidence).values
+
+    def outputs(self, sentences: Sequence[str], evidence: Floats | None = None) -> Scores:
+        return score_in_windows(self._score_window, sentences, evidence)
 
     def _score_window(self, sentences: Sequence[str], evidence: Floats | None) -> Scores:
         inputs = text_inputs(self._tokenizer, sentences)
         inputs["evidence"] = evidence_input(evidence, len(sentences))
-        return Scores(self._network(inputs).numpy()[0], {}, 0)
+        outputs = named_outputs(self._network(inputs))
+        return Scores.of({name: values.numpy()[0] for name, values in outputs.items()}, {}, 0)

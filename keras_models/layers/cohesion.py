@@ -55,7 +55,7 @@ class WindowCosines(_Measure):
     the surroundings share, which separates the stories of a programme on one subject.
     """
 
-    def call(self, vectors: Tensor, sizes: Tensor) -> Tensor:
+    def call(self, vectors: Tensor, sizes: Tensor, training: bool = False) -> Tensor:
         starts = sentence_starts(sizes)[..., None]
         total = ops.sum(sizes, axis=1)[:, None, None]
         widths = ops.convert_to_tensor([*WIDTHS, SURROUNDINGS], "int32")
@@ -64,7 +64,7 @@ class WindowCosines(_Measure):
         rights = ops.concatenate([starts + sizes[..., None], starts + widths], -1)
         rights = ops.minimum(rights, total)
 
-        totals = running_total(vectors)
+        totals = running_total(vectors, training)
         here = rows_at(totals, starts)
         left, right = here - rows_at(totals, lefts), rows_at(totals, rights) - here
         left_size = ops.cast(starts - lefts, "float32")[..., None]
@@ -79,7 +79,7 @@ class WindowCosines(_Measure):
         )
         return 3 * ops.concatenate([_cosines(left, right), centred], axis=-1)
 
-    def compute_output_spec(self, vectors: Tensor, sizes: Tensor) -> Tensor:
+    def compute_output_spec(self, vectors: Tensor, sizes: Tensor, **_: Any) -> Tensor:
         return keras.KerasTensor((*sizes.shape, 2 * (len(WIDTHS) + 1) ** 2), "float32")
 
 
@@ -107,10 +107,10 @@ class Repeats(_Measure):
     how much weight is repeated across the gap before it.
     """
 
-    def call(self, ids: Tensor, vectors: Tensor, sizes: Tensor) -> Tensor:
+    def call(self, ids: Tensor, vectors: Tensor, sizes: Tensor, training: bool = False) -> Tensor:
         weights = ops.sqrt(ops.sum(vectors * vectors, axis=-1, keepdims=True))
         patterns = ops.take(_repeat_patterns(), self._pattern_numbers(ids), axis=0)
-        totals = running_total(patterns * (weights * present(ids, "float32")))
+        totals = running_total(patterns * (weights * present(ids, "float32")), training)
         joint = (len(REPEAT_DISTANCES) + 1) ** 2
         sums = ops.maximum(sentence_sums(totals, sizes)[..., :joint], 0)
         crossing = rows_at(totals, sentence_starts(sizes)[..., None])[:, :, 0, joint:]
@@ -135,7 +135,7 @@ class Repeats(_Measure):
         unsorted = ops.scatter_update(numbers, ops.reshape(places, (-1, 1)), numbers)
         return ops.reshape(unsorted, ops.shape(ids))
 
-    def compute_output_spec(self, ids: Tensor, vectors: Tensor, sizes: Tensor) -> Tensor:
+    def compute_output_spec(self, ids: Tensor, vectors: Tensor, sizes: Tensor, **_: Any) -> Tensor:
         kinds = len(REPEAT_DISTANCES)
         return keras.KerasTensor((*sizes.shape, 2 * (kinds + 1) ** 2 - 1 + kinds), "float32")
 

@@ -6,15 +6,17 @@ import keras
 from keras import ops
 
 from storyseam.keras_models.base import Tensor
-from storyseam.keras_models.layers.stream import present, register
+from storyseam.keras_models.layers.stream import present, register, rows_from
 
 
 def _with_neighbours(rows: Tensor, distance: int) -> Tensor:
     padded = ops.pad(rows, [(0, 0), (distance, distance), (0, 0)])
-    return ops.concatenate([padded[:, : -2 * distance], rows, padded[:, 2 * distance :]], axis=-1)
+    return ops.concatenate(
+        [rows_from(padded, 0, rows), rows, rows_from(padded, 2 * distance, rows)], axis=-1
+    )
 
 
-def _product(rows: Tensor, kernel: Tensor) -> Tensor:
+def product(rows: Tensor, kernel: Tensor) -> Tensor:
     """As one plain matrix product, which is much quicker to train than a batched one."""
     flat = ops.matmul(ops.reshape(rows, (-1, rows.shape[-1])), kernel)
     return ops.reshape(flat, (ops.shape(rows)[0], ops.shape(rows)[1], kernel.shape[-1]))
@@ -36,7 +38,7 @@ class Project(keras.layers.Layer):
         self.kernel = self.add_weight((shape[-1], self.units), initializer, name="kernel")
 
     def call(self, rows: Tensor) -> Tensor:
-        return _product(rows, self.kernel)
+        return product(rows, self.kernel)
 
     def compute_output_shape(self, shape: tuple[int, ...]) -> tuple[int, ...]:
         return (*shape[:-1], self.units)
@@ -60,7 +62,7 @@ class TokenMixer(keras.layers.Layer):
 
     def call(self, rows: Tensor, ids: Tensor) -> Tensor:
         seen = _with_neighbours(rows * present(ids, rows.dtype), self.distance)
-        return rows + ops.relu(_product(seen, self.kernel) + self.bias)
+        return rows + ops.relu(product(seen, self.kernel) + self.bias)
 
     def compute_output_shape(self, rows_shape: tuple[int, ...]) -> tuple[int, ...]:
         return rows_shape
@@ -87,9 +89,9 @@ class SentenceMixer(keras.layers.Layer):
     def call(self, rows: Tensor, sizes: Tensor, training: bool = False) -> Tensor:
         scale = ops.rsqrt(ops.mean(rows * rows, axis=-1, keepdims=True) + 1e-3)
         seen = _with_neighbours(rows * (scale * present(sizes, rows.dtype)), self.distance)
-        value, gate = ops.split(_product(seen, self.kernel) + self.bias, 2, axis=-1)
+        value, gate = ops.split(product(seen, self.kernel) + self.bias, 2, axis=-1)
         update = self.dropout(value * ops.relu(gate), training=training)
-        return rows + _product(update, self.back)
+        return rows + product(update, self.back)
 
     def compute_output_shape(self, rows_shape: tuple[int, ...]) -> tuple[int, ...]:
         return rows_shape

@@ -6,11 +6,13 @@ Any run of tokens is summed by two look-ups in a running total, whatever its len
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
 from storyseam.keras_models.base import Tensor
 
 register = keras.saving.register_keras_serializable(package="storyseam")
+_BLOCK = 16
 
 
 def rows_at(values: Tensor, positions: Tensor) -> Tensor:
@@ -21,9 +23,23 @@ def rows_at(values: Tensor, positions: Tensor) -> Tensor:
     return ops.take(ops.reshape(values, (-1, values.shape[-1])), positions, axis=0)
 
 
-def running_total(values: Tensor) -> Tensor:
-    """Row t is the sum of the rows before t; there is one more row than in ``values``."""
-    return ops.pad(ops.cumsum(ops.cast(values, "float32"), axis=1), [(0, 0), (1, 0), (0, 0)])
+def rows_from(values: Tensor, first: int, like: Tensor) -> Tensor:
+    """As many rows as ``like`` has. The gradient of ``values[:, a:b]`` is many times slower."""
+    return ops.slice(values, (0, first, 0), ops.shape(like))
+
+
+def running_total(values: Tensor, training: bool = False) -> Tensor:
+    """Row t is the sum of the rows before t; there is at least one more row than in ``values``."""
+    values = ops.cast(values, "float32")
+    if not training:
+        return ops.pad(ops.cumsum(values, axis=1), [(0, 0), (1, 0), (0, 0)])
+    # TensorFlow's running sum would take a third of a step, so blocks are summed by a product.
+    transcripts, rows, width = ops.shape(values)
+    padded = ops.pad(values, [(0, 0), (1, (-rows - 1) % _BLOCK), (0, 0)])
+    blocks = ops.reshape(padded, (transcripts, -1, _BLOCK, width))
+    sums = ops.sum(blocks, axis=2, keepdims=True)
+    totals = ops.matmul(np.tri(_BLOCK, dtype="float32"), blocks) + (ops.cumsum(sums, axis=1) - sums)
+    return ops.reshape(totals, (transcripts, -1, width))
 
 
 def sentence_starts(sizes: Tensor) -> Tensor:
@@ -32,8 +48,8 @@ def sentence_starts(sizes: Tensor) -> Tensor:
 
 def sentence_sums(totals: Tensor, sizes: Tensor) -> Tensor:
     """Each sentence's sum, from a ``running_total`` of its tokens."""
-    ends = rows_at(totals, ops.cumsum(sizes, axis=1)[..., None])[:, :, 0]
-    return ends - ops.pad(ends, [(0, 0), (1, 0), (0, 0)])[:, :-1]
+    ends = ops.squeeze(rows_at(totals, ops.cumsum(sizes, axis=1)[..., None]), axis=2)
+    return ends - rows_from(ops.pad(ends, [(0, 0), (1, 0), (0, 0)]), 0, ends)
 
 
 def present(values: Tensor, dtype: str) -> Tensor:
@@ -97,15 +113,15 @@ class SentenceSummary(keras.layers.Layer):
     The last token of a sentence is its separator.
     """
 
-    def call(self, tokens: Tensor, sizes: Tensor) -> Tensor:
+    def call(self, tokens: Tensor, sizes: Tensor, training: bool = False) -> Tensor:
         starts, width = sentence_starts(sizes), tokens.shape[-1]
         ends = starts + sizes - 1
         positions = [starts, ops.minimum(starts + 1, ends), ops.maximum(ends - 2, starts), ends]
         edges = rows_at(tokens, ops.stack(positions, axis=-1))
         edges = ops.reshape(edges, (ops.shape(sizes)[0], ops.shape(sizes)[1], 4 * width))
-        sums = sentence_sums(running_total(ops.relu(tokens)), sizes)
+        sums = sentence_sums(running_total(ops.relu(tokens), training), sizes)
         scaled = sums / (ops.cast(sizes, "float32")[..., None] + 4)
         return ops.concatenate([edges, ops.cast(scaled, edges.dtype)], axis=-1)
 
-    def compute_output_spec(self, tokens: Tensor, sizes: Tensor) -> Tensor:
+    def compute_output_spec(self, tokens: Tensor, sizes: Tensor, **_: Any) -> Tensor:
         return keras.KerasTensor((*sizes.shape, 5 * tokens.shape[-1]), self.compute_dtype)
