@@ -3,7 +3,7 @@
 import re
 
 from storyseam.result import Result
-from storyseam.writers.paragraphs import paragraph_starts
+from storyseam.writers.paragraphs import paragraph_starts, spaces_after
 from storyseam.writers.plain import one_line
 from storyseam.writers.selection import numbered_stories
 from storyseam.writers.wording import clock
@@ -15,7 +15,7 @@ _LIST_OR_RULE = re.compile(r"^(?=[-+])|^\d+(?=[.)](?: |$))")
 
 
 def render(result: Result, *, only_stories: bool = False) -> str:
-    paragraphs = paragraph_starts(result)
+    paragraphs, spaces = paragraph_starts(result), spaces_after(result)
     parts = [f"# {escaped(result.id)}"]
     for story in numbered_stories(result, only_stories).values():
         time = "" if story.start is None else f"{clock(story.start)} "
@@ -26,7 +26,7 @@ def render(result: Result, *, only_stories: bool = False) -> str:
         for index in range(story.first_sentence, story.last_sentence + 1):
             paragraph = paragraphs.get(index)
             if paragraph is None:
-                lead = " "
+                lead = spaces[index - 1]
             elif paragraph.speaker and (paragraph.new_turn or index == story.first_sentence):
                 lead = f"\n\n**{escaped(paragraph.speaker)}:** "
             else:

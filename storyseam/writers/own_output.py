@@ -13,10 +13,12 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from storyseam.result import Result
+from storyseam.words import has_unspaced_script
 from storyseam.writers.markdown import escaped
 
 #: Captions run at 12 to 15 bytes a second, in any script. Chapters' titles run at 1 or 2.
 _SPEECH_BYTES_PER_SECOND = 6
+_SENTENCE_ENDS = tuple(".?!。？！؟।")  # noqa: RUF001
 
 _CLOCK = r"\d+(?::\d\d){1,2}"
 _TABLE = re.compile(
@@ -124,7 +126,7 @@ def _are_generated(chapters: Sequence[_Chapter], result: Result) -> bool:
 def _are_captions(cues: Sequence[_Chapter]) -> bool:
     size = sum(len(cue.title.encode()) for cue in cues)
     is_dense = size > _SPEECH_BYTES_PER_SECOND * (cues[-1].end - cues[0].start)
-    return is_dense or _most([cue.title.endswith((".", "?", "!")) for cue in cues])
+    return is_dense or _most([cue.title.endswith(_SENTENCE_ENDS) for cue in cues])
 
 
 def _fit_transcript(chapters: Sequence[tuple[float, str]], result: Result) -> bool:
@@ -157,7 +159,11 @@ def _seconds(clock: str) -> float:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.casefold()))
+    """Where words have no spaces, a quotation may start at any letter, so every pair counts."""
+    words = set()
+    for run in re.findall(r"[^\W_]+", text.casefold()):
+        words.update(map("".join, pairwise(run)) if has_unspaced_script(run) else [run])
+    return words
 
 
 def _most(flags: Sequence[bool]) -> bool:

@@ -1,8 +1,10 @@
 """Where a transcript breaks into paragraphs, for the formats that print all of it."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from storyseam.result import Result
+from storyseam.words import join_sentences
 
 #: A paragraph of one voice ends with the sentence that takes it past this.
 PARAGRAPH_WORDS = 120
@@ -30,3 +32,9 @@ def paragraph_starts(result: Result) -> dict[int, Paragraph]:
             words = 0
         words += sentence.word_count
     return starts
+
+
+def spaces_after(result: Result) -> list[str]:
+    """What follows each sentence in a paragraph: a space, or nothing in a script that has none."""
+    pairs = pairwise(sentence.text for sentence in result.sentences)
+    return [join_sentences((a, b)).removeprefix(a).removesuffix(b) for a, b in pairs] + [""]

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 
 from storyseam.result import Result, Story
+from storyseam.words import count_words
 from storyseam.writers.plain import one_line
 from storyseam.writers.selection import numbered_stories
 from storyseam.writers.wording import clock, counted
@@ -17,7 +18,7 @@ def render(result: Result, *, only_stories: bool = False) -> str:
         columns["Length"] = [_length(story) for story in stories]
     else:
         columns["Sentences"] = [f"{s.first_sentence + 1}-{s.last_sentence + 1}" for s in stories]
-    columns["Words"] = [f"{len(result.text(story).split()):,}" for story in stories]
+    columns["Words"] = [f"{count_words(result.text(story)):,}" for story in stories]
     summary = counted(len(stories), "story", "stories")
     if result.turns:
         columns["Turns"] = [str(count) for count in _turns_heard(result, stories)]

@@ -74,6 +74,18 @@ def programme(seconds=10.0):
     )
 
 
+def chinese():
+    """Two stories of two sentences, whose titles quote them from the middle of a clause."""
+    texts = [
+        "河水一夜之间上涨了两米。",
+        "山谷的道路已经封闭。",
+        "财政部长公布了预算。",
+        "税收将会增加。",
+    ]
+    spoken = [Sentence(text, index * 20, index * 20 + 19) for index, text in enumerate(texts)]
+    return replace(result_of(spoken, {0: "道路已经封闭", 2: "公布了预算"}), language="zh")
+
+
 def awkward():
     """Each awkward text is a sentence, a story and its title."""
     spoken = [Sentence(text, index * 10, index * 10 + 9) for index, text in enumerate(AWKWARD)]

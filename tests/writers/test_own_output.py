@@ -18,7 +18,7 @@ from storyseam.cli.output import Inputs, writing
 from storyseam.errors import InputError
 from storyseam.transcript import Sentence
 from storyseam.writers import FORMATS, configured
-from tests.writers.results import programme, result_of, sentences, with_stories
+from tests.writers.results import chinese, programme, result_of, sentences, with_stories
 
 pytestmark = pytest.mark.filterwarnings("ignore::storyseam.writers.chapters.ChapterWarning")
 
@@ -41,6 +41,11 @@ def podcast(rows, **extra):
 
 def render(name, result, **options):
     return FORMATS[name].header + configured(name, **options).render(result)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_output_without_spaces_is_recognized(name):
+    assert FORMATS[name].recognizes(render(name, chinese()), chinese())
 
 
 def quoting(seconds=10.03):

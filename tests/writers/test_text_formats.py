@@ -8,7 +8,15 @@ from markdown_it import MarkdownIt
 
 from storyseam.transcript import Sentence
 from storyseam.writers import FORMATS, configured, format_of
-from tests.writers.results import AWKWARD, awkward, bulletin, programme, result_of, sentences
+from tests.writers.results import (
+    AWKWARD,
+    awkward,
+    bulletin,
+    chinese,
+    programme,
+    result_of,
+    sentences,
+)
 
 
 def render(name, result, **options):
@@ -115,6 +123,20 @@ def test_only_stories_leaves_the_rest_out_and_keeps_their_numbers():
 def test_markdown_breaks_up_a_long_story():
     blocks = render("markdown", result_of(sentences(70), {0: "Floods"})).split("\n\n")
     assert [len(block.split()) for block in blocks[2:]] == [124, 124, 32]
+
+
+def test_text_without_spaces_is_counted_in_words_and_gains_no_spaces():
+    assert [row.split()[3] for row in render("text", chinese()).splitlines()[3:]] == ["11", "8"]
+    assert "两米。山谷" in render("markdown", chinese())
+
+
+@pytest.mark.filterwarnings("ignore::storyseam.writers.chapters.ChapterWarning")
+@pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"json", "html"}))
+def test_the_embeddings_of_right_to_left_captions_leave_no_trace(name):
+    def written(text):
+        return render(name, result_of([Sentence(text, 0, 20)], {0: text}))
+
+    assert written("\u202bالطريق \u2066BBC\u2069 مغلق.\u202c") == written("الطريق BBC مغلق.")
 
 
 def test_a_markdown_parser_finds_only_text():

@@ -12,9 +12,10 @@ from typing import Any
 from storyseam.errors import InputError
 from storyseam.formats import corpus
 from storyseam.result import Result
+from storyseam.text.languages import turns_are_guessed
 from storyseam.transcript import KINDS, Transcript
 from storyseam.writers.page import bundle
-from storyseam.writers.paragraphs import PARAGRAPH_WORDS
+from storyseam.writers.paragraphs import PARAGRAPH_WORDS, spaces_after
 from storyseam.writers.plain import one_line
 
 
@@ -47,12 +48,14 @@ def render(result: Result, media: str | None = None, *, only_stories: bool = Fal
 
 def _data(result: Result) -> dict[str, Any]:
     """``PageData`` in script/types.d.ts."""
+    # Where no model would guess turns, that none did says nothing of the input's.
+    had_all_turns = "speakers" not in result.models and turns_are_guessed(result.language)
     # The download starts from the input's own sentences, so no guessed turn becomes a label.
     transcript = Transcript(
         result.id,
         result.sentences,
         language=result.language,
-        all_turns_marked=bool(result.turns) and "speakers" not in result.models,
+        all_turns_marked=bool(result.turns) and had_all_turns,
     )
     labelled = set(transcript.story_starts())
     return {
@@ -79,6 +82,7 @@ def _data(result: Result) -> dict[str, Any]:
         "turns": [{"first": turn.first_sentence, "speaker": turn.speaker} for turn in result.turns],
         "probabilities": [round(value, 3) for value in result.story_probabilities],
         "wordCounts": [sentence.word_count for sentence in result.sentences],
+        "spacesAfter": spaces_after(result),
         "paragraphWords": PARAGRAPH_WORDS,
         "kindNames": {kind: kind.capitalize() for kind in KINDS},
     }

@@ -13,7 +13,14 @@ from storyseam.writers import configured
 from tests.writers.results import AWKWARD, bulletin, programme, result_of, with_stories
 
 CHAPTER_FORMATS = ["youtube", "podcast", "vtt", "ffmetadata"]
-TITLES = [*AWKWARD, "a\x1b\x1f\x85b\ufeff\u202e\udcff", " two\n lines ", "é" * 2000, "<>", "$& $1"]
+TITLES = [
+    *AWKWARD,
+    "a\x1b\x1f\x85b\ufeff\u202e\udcff \u202b \u2067c",
+    " two\n lines ",
+    "é" * 2000,
+    "<>",
+    "$& $1",
+]
 
 #: The text and the warnings of each format, with and without "only stories".
 READ_DIALOG = """formats => formats.flatMap(format => [false, true].map(checked => {

@@ -11,6 +11,7 @@ from tests.writers.results import (
     AWKWARD,
     awkward,
     bulletin,
+    chinese,
     programme,
     result_of,
     sentences,
@@ -18,6 +19,7 @@ from tests.writers.results import (
 )
 
 AXE = Path(__file__).parents[3] / "node_modules/axe-core/axe.min.js"
+RUN_AXE = "async scope => (await axe.run(scope, { resultTypes: ['violations'] })).violations"
 
 #: The buttons, of those that show, which a finger cannot reach wherever the page is scrolled to.
 OUT_OF_REACH = """selector => [...document.querySelectorAll(selector)].filter(button => {
@@ -84,8 +86,24 @@ def test_right_to_left_text_reads_from_the_right_even_after_a_latin_name(produce
     for node in (producer.title(0), tab.locator("#chapters .name").first):
         expect(node).to_have_css("direction", "rtl")
     expect(producer.sentence(2)).to_have_css("direction", "ltr")
+    name = tab.locator(".speaker").first.bounding_box()
+    assert first["x"] + first["width"] < name["x"]
     assert tab.locator(".sentence:lang(ar)").count() == 3
     assert tab.locator("#bar button:not(:lang(en))").count() == 0
+
+
+def test_text_without_spaces_gains_none_and_gives_a_short_title(producer, tab):
+    result = chinese()
+    spoken = (*result.sentences[:3], Sentence("税收将会增加" * 9, 60, 79))
+    producer.open(replace(result, sentences=spoken))
+    assert (
+        tab.locator(".paragraph").first.inner_text()
+        == "河水一夜之间上涨了两米。山谷的道路已经封闭。"
+    )
+    producer.press("ArrowRight b End b")
+    corrected = producer.corrected("s")
+    assert corrected.titles[1::2] == ("山谷的道路已经封闭", "税收将会增加" * 4)
+    assert corrected.language == "zh"
 
 
 def test_every_control_can_be_reached_on_a_phone(producer, tab):
@@ -103,8 +121,8 @@ def test_every_control_can_be_reached_on_a_phone(producer, tab):
 @pytest.mark.skipif(not AXE.exists(), reason="no axe-core: run npm ci")
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
 def test_axe_finds_nothing(producer, tab, scheme, width):
-    def violations():
-        found = tab.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+    def violations(scope="html"):
+        found = tab.evaluate(RUN_AXE, scope)
         return {each["id"]: [node["html"] for node in each["nodes"]] for each in found}
 
     tab.emulate_media(color_scheme=scheme)
@@ -117,7 +135,7 @@ def test_axe_finds_nothing(producer, tab, scheme, width):
     assert violations() == {}
     for key in "?cw":
         producer.press(key)
-        assert violations() == {}
+        assert violations("dialog[open]") == {}
         producer.press("Escape")
 
 

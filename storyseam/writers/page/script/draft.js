@@ -5,8 +5,8 @@ import { lastAtMost } from "./search.js";
 import { oneLine, wordsOf } from "./wording.js";
 
 const TITLE_WORDS = 8;
-/** For text that has no spaces. */
-const TITLE_CHARACTERS = 60;
+/** For text that has no spaces. A character of Chinese or Japanese says more than a letter. */
+const [TITLE_LETTERS, TITLE_CHARACTERS] = [60, 24];
 
 /** @type {Draft} */
 export const original = { stories: data.stories, turns: data.turns, turnsChecked: false };
@@ -38,8 +38,9 @@ export const endOf = (spans, number) => spans[number + 1]?.first ?? sentences.le
  */
 export function defaultTitle({ kind, first }) {
   const words = wordsOf(sentences[first].text).slice(0, TITLE_WORDS).join(" ");
-  const opening = oneLine([...words].slice(0, TITLE_CHARACTERS).join(""));
-  return (kind === "story" && opening.replace(/[.,;:]$/, "")) || data.kindNames[kind];
+  const most = /\p{sc=Han}/u.test(words) ? TITLE_CHARACTERS : TITLE_LETTERS;
+  const opening = oneLine([...words].slice(0, most).join(""));
+  return (kind === "story" && opening.replace(/[.,;:。，、；：،؛।]$/, "")) || data.kindNames[kind];
 }
 
 /** @param {Story} story */

@@ -83,6 +83,7 @@ interface PageData {
   turns: Turn[];
   probabilities: number[];
   wordCounts: number[];
+  spacesAfter: string[];
   paragraphWords: number;
   kindNames: Record<Kind, string>;
   onlyStories: boolean;

@@ -23,10 +23,11 @@ export const percent = (probability) => `${Math.round(100 * probability)}%`;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: Python counts these as spaces
 const SPACES = /[\p{White_Space}\x1c-\x1f]+/u;
-const UNPRINTABLE = /[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u202d\u202e]/gu;
+const EMBEDDINGS = /[\u202a-\u202c\u2066-\u2069]/g;
 
 /** @param {string} text */
-export const wordsOf = (text) => text.split(SPACES).filter(Boolean);
+export const wordsOf = (text) => text.replace(EMBEDDINGS, "").split(SPACES).filter(Boolean);
 
 /** @param {string} text */
 export const oneLine = (text) => wordsOf(text).join(" ").replace(UNPRINTABLE, "\ufffd");

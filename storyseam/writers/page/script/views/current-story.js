@@ -14,6 +14,8 @@ let lit = [];
 export function startCurrentStory() {
   watch(["draft", "cursor", "spoken", "playing"], light);
   addEventListener("scroll", light);
+  // A notice takes room from the list.
+  new ResizeObserver(showLitItem).observe(list);
 }
 
 function currentStory() {
@@ -28,11 +30,16 @@ function currentStory() {
 
 function light() {
   const number = currentStory();
-  const item = /** @type {HTMLElement} */ (list.children[number]);
+  const item = list.children[number];
   if (item === lit[0]) return;
   for (const node of lit) node.ariaCurrent = null;
   lit = [item, blocks.children[number]];
   for (const node of lit) node.ariaCurrent = "true";
+  showLitItem();
+}
+
+function showLitItem() {
+  const item = /** @type {HTMLElement} */ (lit[0]);
   // Not scrollIntoView: on a narrow screen, that would pull the whole page back to the list.
   const lowest = item.offsetTop + item.offsetHeight - list.clientHeight;
   list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), item.offsetTop);

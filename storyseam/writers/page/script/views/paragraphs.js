@@ -4,11 +4,13 @@
 import { element } from "../dom.js";
 import { spanAt } from "../draft.js";
 import { data, placeOf, sentences, timed, wordsBefore } from "../programme.js";
-import { markLanguage, setWords } from "./language.js";
+import { directionOf, markLanguage, setWords } from "./language.js";
 
 /** One for each sentence. They move between paragraphs, and are never made again. */
 export const sentenceNodes = sentences.map(({ text }, index) => {
   const node = element("span", "sentence", text);
+  // A sentence in another script keeps its full stop at its own end.
+  node.dir = directionOf(text);
   node.tabIndex = -1;
   node.dataset.index = String(index);
   return node;
@@ -73,7 +75,8 @@ function newParagraph({ first, end, label }) {
   if (timed) node.dataset.time = placeOf(first);
   if (label !== null) node.append(newLabel(first, label));
   const spoken = sentenceNodes.slice(first, end);
-  for (const sentence of spoken) node.append(sentence, " ");
+  for (const [at, sentence] of spoken.entries())
+    node.append(sentence, data.spacesAfter[first + at]);
   markLanguage(node, spoken.map((sentence) => sentence.textContent).join(" "));
   return node;
 }
