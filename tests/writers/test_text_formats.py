@@ -136,7 +136,9 @@ def test_the_embeddings_of_right_to_left_captions_leave_no_trace(name):
     def written(text):
         return render(name, result_of([Sentence(text, 0, 20)], {0: text}))
 
-    assert written("\u202bالطريق \u2066BBC\u2069 مغلق.\u202c") == written("الطريق BBC مغلق.")
+    plain = "الطريق BBC مغلق."
+    embedded = "\u202b" + plain.replace("BBC", "\u2066BBC\u2069") + "\u202c"
+    assert written(embedded) == written(plain)
 
 
 def test_a_markdown_parser_finds_only_text():
