@@ -16,7 +16,11 @@ from tests.formats.samples import read, texts
 SIZE = 600_000
 
 
-@pytest.mark.parametrize("unit", [".", "a,", ". ", "! ", "?\n", "a\n\n", "。", "a ", "\n", "\n-a"])
+@pytest.mark.parametrize(
+    "unit",
+    [".", "." * 9000 + "\n\n", "a,", ". ", "! ", "?\n", "a\n\n", "。", "a ", "\n", "\n-a"],
+    ids=lambda unit: repr(unit[-3:]),
+)
 def test_what_a_model_is_sent_at_once_is_bounded(unit):
     text = f"So {unit * (SIZE // len(unit.encode()))} ends."
     transcript = read(text)
