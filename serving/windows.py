@@ -1,5 +1,6 @@
 """Score a transcript of any length through requests of bounded size."""
 
+import string
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
@@ -23,6 +24,8 @@ KEPT = Size(2_000, 400_000)
 LEAST_CONTEXT = Size(200, 20_000)
 MOST_CONTEXT = Size(1_000, 100_000)
 ATTEMPTS = 4
+
+_PUNCTUATION = string.punctuation.encode()
 
 
 class Window(NamedTuple):
@@ -56,7 +59,7 @@ def score_in_windows(
 
 def windows(sentences: Sequence[str]) -> Iterator[Window]:
     """Windows whose kept parts cover every sentence once, in order."""
-    offsets = [0, *accumulate(len(sentence.encode(errors="replace")) for sentence in sentences)]
+    offsets = [0, *accumulate(map(_weight, sentences))]
 
     def ahead(start: int, size: Size) -> tuple[int, int]:
         by_bytes = bisect_right(offsets, offsets[start] + size.utf8_bytes) - 1
@@ -72,3 +75,9 @@ def windows(sentences: Sequence[str]) -> Iterator[Window]:
         last = min(max(ahead(end, LEAST_CONTEXT)), *ahead(end, MOST_CONTEXT))
         yield Window(slice(first, last), slice(start - first, end - first))
         start = end
+
+
+def _weight(sentence: str) -> int:
+    """Its bytes. A punctuation mark counts four, since it costs a model as much as a word."""
+    data = sentence.encode(errors="replace")
+    return len(data) + 3 * (len(data) - len(data.translate(None, _PUNCTUATION)))

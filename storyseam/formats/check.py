@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from storyseam.errors import InputError
+from storyseam.formats.times import seconds
 
 _WINDOWS, _WINDOW_CHARACTERS = 40, 400
 
@@ -17,11 +18,13 @@ _DEBRIS = {
     "time stamps": re.compile(
         r"(?m)(?<![\d:])(?<!at )(?<!inaudible )(?<!crosstalk )"
         r"(?:0|\d\d|(?<![^\n\[(])\d)[:;]\d\d(?:[:;]\d\d(?:[:;.,]\d+)?|[.,]\d+)"
-        r"|[\[(<{]\d{1,3}[:.]\d\d[\])>}]|\{\d+\}\{\d+\}|(?<!\S)\d+\.\d+s?[ \t,|>-]{1,5}\d+\.\d+"
+        r"|[\[(<{]\d{1,3}[:.]\d\d[\])>}]|\{\d+\}\{\d+\}"
+        r"|(?<![^\s\[(])\d+\.\d+s?[ \t,|>-]{1,5}\d+\.\d+"
         r"|^\d{1,3}:\d\d(?![\d:]| ?[aApP]\.?[mM]\b)|^\d{3,}[ \t,;|]\d{3,}"
     ),
     "markup": re.compile(
         r"</\w{1,20}(?::\w{1,20})?>|<\w[\w:]{0,20}(?: \w[\w:-]{0,30}=| ?/>)|\{\\\w"
+        r"|&(?:amp|lt|gt|quot|apos|nbsp|#\d{2,5});|\]\(https?:"
     ),
     "keys": re.compile(
         r"""(?m)["'][\w-]{1,30}["']: ?[-\d"'\[{tfnTFN]|\b[a-z_]{2,30} ?= ?["'\d]"""
@@ -29,6 +32,10 @@ _DEBRIS = {
     ),
     "garbled characters": re.compile("[\x80-\x9f]"),
 }
+_ANY_TIME = re.compile(
+    r"(?<![\d:])(?<![Aa]t )(?<!inaudible )(?<!crosstalk )(\d{1,2}:\d\d(?::\d\d)?)"
+    r"(?:(?<=:\d\d:\d\d)|(?! ?[aApP]\.?[mM]\b))"
+)
 #: So many pieces of debris to a word get a warning and, in text read as prose, a refusal.
 _SOME, _FULL = 0.02, 0.08
 _FEWEST_PIECES = 4
@@ -92,8 +99,19 @@ def _debris(windows: Sequence[str]) -> Iterator[tuple[str, str, float]]:
     common = min(_SOME * words, lines / 2) if lines >= _FEWEST_PIECES else _SOME * words
     for what, pattern in _DEBRIS.items():
         found = pattern.findall(sample)
+        if what == "time stamps":
+            found = max(found, _running_times(sample), key=len)
         if len(found) >= max(_FEWEST_PIECES, common):
             yield what, found[0][:40], len(found) / words
+
+
+def _running_times(sample: str) -> list[str]:
+    """However they are written, stamps count up from line to line."""
+    found = list(filter(None, map(_ANY_TIME.search, sample.split("\n"))))
+    times = [seconds(match[1]) or 0 for match in found]
+    steps = [later - time for time, later in pairwise(times) if later != time]
+    counts_up = len(steps) >= _FEWEST_PIECES - 1 and sum(s > 0 for s in steps) >= 0.9 * len(steps)
+    return [match[0] for match in found] if counts_up else []
 
 
 def _repeats(runs: Sequence[Sequence[str]]) -> list[str]:

@@ -29,7 +29,7 @@ class TextFormat(NamedTuple):
 
 #: The surest signs come first.
 TEXT_FORMATS = {
-    "vtt": TextFormat(blocks.is_vtt, subtitles.read),
+    "vtt": TextFormat(blocks.is_vtt, subtitles.read, has_frames=True),
     "ass": TextFormat(ass.is_ass, ass.read),
     "scc": TextFormat(broadcast.is_scc, broadcast.read_scc),
     "newsscape": TextFormat(newsscape.is_newsscape, newsscape.read),
@@ -38,7 +38,7 @@ TEXT_FORMATS = {
     "cnn": TextFormat(cnn.is_cnn, cnn.read),
     "podcast-html": TextFormat(podcast_html.is_podcast_html, podcast_html.read),
     "ttml": TextFormat(ttml.is_ttml, ttml.read, has_frames=True),
-    "srt": TextFormat(blocks.is_srt, subtitles.read),
+    "srt": TextFormat(blocks.is_srt, subtitles.read, has_frames=True),
     "ctm": TextFormat(ctm.is_ctm, ctm.read),
     "lrc": TextFormat(lrc.is_lrc, lrc.read),
     "csv": TextFormat(table.is_table, table.read, has_frames=True),
@@ -64,7 +64,7 @@ _FOREIGN = {
 }
 #: The formats from here on have no sign at their start, but cannot do without times.
 _FIRST_KNOWN_BY_TIMES = "meet"
-_CLOCK = re.compile(r"\d[:;]\d|\d\.\d+(?:\t|s? ?->)")
+_CLOCK = re.compile(r"\d[:;]\d|\d\.\d++(?:\t|s? ?[-–])")  # noqa: RUF001
 
 
 def format_of(text: str, name: str = "") -> str | None:

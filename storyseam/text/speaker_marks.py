@@ -15,7 +15,7 @@ _CHEVRONS = re.compile(r">(?<![^\s.?!,\"\])-]>)>+")
 #: As whisper.cpp marks a change.
 _TURN = "[SPEAKER_TURN]"
 _LABEL = re.compile(
-    r"""(?:^|(?<=>>))[ \t]{0,40}
+    r"""(?:^|(?<=>>))[ \t]{0,40} (?:[-–][ ]?)?
     (?P<bold>\*\*)?
     (?P<name>[^\W\d_][\w.'’-]{0,30}(?:[ ]\#?\w[\w.'’-]{0,30}){0,4})
     (?P<surname_first>,[ ][A-Z][a-z]{1,20})?
@@ -25,19 +25,24 @@ _LABEL = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _BRACKETED = re.compile(
-    r"""(?:^|(?<=>>))[ \t]{0,40} (?P<dash>-[ ]?)?
+    r"""(?:^|(?<=>>))[ \t]{0,40} (?P<dash>[-–][ ]?)?
     (?P<bracket>[\[(]) (?P<name>[^\W\d_][\w.'’-]{0,30}(?:[ ](?:\#?\w[\w.'’-]{0,30}|\?)){0,4}) [\])]
     (?P<colon>:)? (?=\s{0,40}+[^\s-])                           # speech follows""",
     re.MULTILINE | re.VERBOSE,
 )
-_DIALOGUE_DASH = re.compile(r"^[ \t]{0,40}-(?=[ ]?[^\s\d-])", re.MULTILINE)
+_DIALOGUE_DASH = re.compile(r"^[ \t]{0,40}[-–](?=[ ]?[^\s\d-])", re.MULTILINE)
 _UNKNOWN_VOICE = "speaker ?"
 _SOUNDS = frozenset(
     re.findall(
         r"\S+",
         """music applause laughter laughs laughing chuckles sighs gasps coughs groans screams cheers
         cheering clapping singing sings crying whispers whispering shouting silence noise static
-        inaudible unintelligible indistinct crosstalk foreign rings ringing beeps playing""",
+        inaudible unintelligible indistinct crosstalk foreign rings ringing beeps playing
+        grunts scoffs sniffs sniffles sobs shouts yells giggles snorts exhales inhales stammers
+        cries moans growls barks pants gulps hums whistles whimpers shrieks snores sneezes knocks
+        gunshots footsteps sirens screaming thunder explosion gunshot gunfire pause beep bleep
+        musik applaus gelächter lachen musique applaudissements rires música aplausos risas risos
+        musica applausi risate muziek gelach музыка аплодисменты смех""",
     )
 )
 _ROLE = re.compile(
@@ -106,6 +111,7 @@ def find_chevrons(text: str) -> list[Mark]:
 def find_labels(text: str) -> list[Mark]:
     """The speakers' labels, in order."""
     labels = sorted(_labels_with_colons(text) + _labels_in_brackets(text), key=lambda m: m.start)
+    labels = _with_dashes(text, labels)
     opens_dialogue = len(labels) > 1 and labels[0].start < len(text) / 10
     if labels and not opens_dialogue and _are_sparse(len(labels), len(text.split())):
         return [label._replace(stray=True) for label in labels]
@@ -114,11 +120,11 @@ def find_labels(text: str) -> list[Mark]:
 
 def _labels_in_brackets(text: str) -> list[Mark]:
     """``- [Name]``, ``[Name]:`` and ``(speaker 0)``. Most words in brackets are sounds."""
-    if "[" not in text and "(speaker " not in text:
+    if not any(sign in text for sign in ("[", "(speaker ", "- (", "-(")):
         return []
     found = list(_BRACKETED.finditer(text))
-    names = {match["name"] for match in found if _is_bracketed_name(match)}
-    has_dashes = any(match["dash"] and match["name"] in names for match in found)
+    are_bare_names = _name_the_turns(found, text)
+    names = {match["name"] for match in found if _is_bracketed_name(match, are_bare_names)}
     spellings = Spellings()
     labels: list[Mark] = []
     for match in found:
@@ -126,22 +132,45 @@ def _labels_in_brackets(text: str) -> list[Mark]:
             labels.append(Mark(*match.span(), labels[-1].speaker if labels else None))
         elif match["name"] in names:
             labels.append(Mark(*match.span(), spellings.resolve(match["name"])))
-    if has_dashes:
-        # There a dash alone is another speaker, who must not get the last name.
-        starts = {label.start for label in labels}
-        dashes = (dash for dash in _DIALOGUE_DASH.finditer(text) if dash.start() not in starts)
-        labels += (Mark(*dash.span(), chevrons=2) for dash in dashes)
     return labels
 
 
-def _is_bracketed_name(match: re.Match[str]) -> bool:
-    name = match["name"]
-    if _ROLE.fullmatch(name):
+def _with_dashes(text: str, labels: list[Mark]) -> list[Mark]:
+    """Where labels follow dashes, a dash alone is another speaker, who must not get their name."""
+    if not any(_DIALOGUE_DASH.match(text, label.start) for label in labels):
+        return labels
+    starts = {label.start for label in labels}
+    dashes = (dash for dash in _DIALOGUE_DASH.finditer(text) if dash.start() not in starts)
+    marks = labels + [Mark(*dash.span(), chevrons=2) for dash in dashes]
+    return sorted(marks, key=lambda mark: mark.start)
+
+
+def _name_the_turns(found: list[re.Match[str]], text: str) -> bool:
+    """Whether ``[Name]`` alone is a label: such names open the text, take turns and come back."""
+    named = [m for m in found if m["bracket"] == "[" and _may_be_a_name(m["name"])]
+    names = [match["name"] for match in named]
+    are_verbs = sum(" " in name and name.lower().endswith(("s", "ing")) for name in set(names))
+    return (
+        1 < len(set(names)) < len(names)
+        and are_verbs <= len(set(names)) / 2
+        and len(names) >= 0.7 * len(found)
+        and not text[: found[0].start()].strip("> \n")
+    )
+
+
+def _is_bracketed_name(match: re.Match[str], are_bare_names: bool) -> bool:
+    if _ROLE.fullmatch(match["name"]):
         return True
+    is_square = match["bracket"] == "["
+    has_a_sign = match["dash"] or (is_square and (match["colon"] or are_bare_names))
+    return bool(has_a_sign) and _may_be_a_name(match["name"])
+
+
+def _may_be_a_name(name: str) -> bool:
     words = name.lower().split()
-    is_sound = not _SOUNDS.isdisjoint(words) or (name.isupper() and name.endswith(("S", "ING")))
-    is_name = _is_capitalised(name) and _NOT_IN_NAMES.isdisjoint(words) and not is_sound
-    return is_name and match["bracket"] == "[" and bool(match["dash"] or match["colon"])
+    is_action = name.isupper() and name.endswith(("S", "ING") if len(words) > 1 else "ING")
+    is_other = is_action or not (_SOUNDS.isdisjoint(words) and _NOT_IN_NAMES.isdisjoint(words))
+    return _is_capitalised(name) and not is_other
 
 
 def _labels_with_colons(text: str) -> list[Mark]:

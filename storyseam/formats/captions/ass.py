@@ -9,11 +9,12 @@ from storyseam.formats.repeats import without_rolled_lines
 
 # pysubs2's own ``plaintext`` and ``is_drawing`` take time quadratic in a line's braces.
 _OVERRIDES = re.compile(r"(\{[^{}]*+\})")
+_SIGN = re.compile(r"(?i)(?:\s|;.*+)*+\[script info\]")
 _DRAWING_MODE = re.compile(r"\\p(\d)")
 
 
 def is_ass(text: str) -> bool:
-    return text.lstrip()[:13].lower() == "[script info]"
+    return bool(_SIGN.match(text))
 
 
 def read(text: str) -> Reading:

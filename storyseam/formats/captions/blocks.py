@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from storyseam.formats.cues import Word
-from storyseam.formats.times import seconds
+from storyseam.formats.times import TimeReader
 
-_TIME = r"(\d[\d:.,]{0,24})"
+_TIME = r"(\d[\d:;.,]{0,24})"
 _TIMING = re.compile(rf"\s*+{_TIME}\s*+(?:-{{1,3}} ?>|[–—]>|→)\s*+{_TIME}(?:\s.*)?")  # noqa: RUF001
 _BROKEN_TIMING = re.compile(
     r"\s*+(?:\d+:\d\d:\d\d[.,]\d{3}\b|[^\s<]{0,24}\d[:.,][^\s<]{1,24}\s*+-->)"
@@ -35,7 +35,9 @@ def is_srt(text: str) -> bool:
     return any(_TIMING.fullmatch(line) and not _has_words(line) for line in opening)
 
 
-def find_blocks(text: str, first_line: int = 1) -> tuple[list[Block], list[str]]:
+def find_blocks(
+    text: str, first_line: int = 1, frame_rate: float | None = None
+) -> tuple[list[Block], list[str]]:
     """The cues, and a warning for each that is damaged. Damaged cues keep their words."""
     lines = NOT_A_CUE.sub(lambda block: "\n" * block[0].count("\n"), text).split("\n")
     timings = [index for index in range(len(lines)) if _is_timing(lines, index)]
@@ -45,9 +47,12 @@ def find_blocks(text: str, first_line: int = 1) -> tuple[list[Block], list[str]]
     if not is_vtt(text) and not all(map(_is_number, header)):
         warnings.append("the text before the first cue is left out")
     is_numbered = bool(header) and _is_number(header[-1])
-    for index, following in pairwise([*timings, len(lines)]):
-        match = _TIMING.fullmatch(lines[index])
-        start, end = (seconds(match[1]), seconds(match[2])) if match else (None, None)
+    matches = [_TIMING.fullmatch(lines[index]) for index in timings]
+    read_time = TimeReader(
+        (time for match in matches if match for time in match.groups()), frame_rate
+    )
+    for match, (index, following) in zip(matches, pairwise([*timings, len(lines)]), strict=True):
+        start, end = map(read_time, match.groups()) if match else (None, None)
         if start is None or end is None:
             start = end = None
             warnings.append(

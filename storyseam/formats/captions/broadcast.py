@@ -17,6 +17,8 @@ _STL_OPENING = re.compile(rb"[\d ]{3}STL\d\d\.01")
 _STL_HEADER_BYTES, _STL_BLOCK_BYTES = 1024, 128
 _STL_BLOCK_COUNT, _STL_START_OF_PROGRAMME = slice(238, 243), slice(256, 264)
 _STL_TIME_IN, _STL_EXTENSION, _STL_CUMULATIVE, _STL_COMMENT = slice(5, 9), 3, 4, 15
+_STL_TEXT, _STL_UNUSED = slice(16, None), b"\x8f"
+_STL_SPACES, _STL_STYLES = re.compile(rb"[\x00-\x20]+"), re.compile(rb"[\x80-\x85]")
 
 # It logs each oddity of layout. Lost words get a warning of ours.
 logging.getLogger("ttconv").addHandler(logging.NullHandler())
@@ -71,7 +73,8 @@ def read_stl(data: bytes) -> Reading:
     ends = range(_STL_HEADER_BYTES + _STL_BLOCK_BYTES, len(data) + 1, _STL_BLOCK_BYTES)
     blocks = [bytearray(data[end - _STL_BLOCK_BYTES : end]) for end in ends]
     blocks = [block for block in blocks if block[_STL_COMMENT] != 1]
-    for block in blocks:
+    for before, block in pairwise([bytearray(_STL_BLOCK_BYTES), *blocks]):
+        block[_STL_TEXT] = _with_single_spaces(block, before)
         # ttconv drops a subtitle that lies within another, unless it opens a cumulative set.
         block[_STL_CUMULATIVE] = block[_STL_CUMULATIVE] or 1
     subtitles = [
@@ -92,6 +95,14 @@ def read_stl(data: bytes) -> Reading:
     if len(data) % _STL_BLOCK_BYTES:
         reading.warnings.append("it ends inside a subtitle, which is left out. Is it complete?")
     return reading
+
+
+def _with_single_spaces(block: bytearray, before: bytearray) -> bytes:
+    """Teletext shows a control code as a space, but ttconv drops all spaces that have company."""
+    text = _STL_SPACES.sub(b" ", _STL_STYLES.sub(b"", block[_STL_TEXT].rstrip(_STL_UNUSED)))
+    if before[_STL_TEXT].rstrip(_STL_UNUSED).endswith(b" "):
+        text = text.lstrip(b" ")
+    return text.ljust(len(block[_STL_TEXT]), _STL_UNUSED)
 
 
 def _converted(convert: Callable[[], Any]) -> Any:

@@ -7,7 +7,9 @@ from storyseam.formats.captions.blocks import Block
 from storyseam.formats.captions.markup import plain
 from storyseam.formats.cues import PAUSE_SECONDS, Word
 
-LIT = re.compile(r"(?i)<(u|b|font|c)(?:[\s.][^<>\n]*+)?>[^<]++</\1>")
+LIT = re.compile(
+    r"(?i)<([bciu]|font|span)(?:[\s.][^<>\n]*+)?>[^<]++</\1>|\{\\[^{}\n]*+\}[^{]++\{\\[^{}\n]*+\}"
+)
 
 
 def merged(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -40,7 +40,7 @@ class SegmentClock:
         return block._replace(start=start, end=end)
 
 
-def joined_blocks(text: str) -> tuple[list[Block], list[str]]:
+def joined_blocks(text: str, frame_rate: float | None = None) -> tuple[list[Block], list[str]]:
     """As ``find_blocks``, with each cue once, and times that count from the first segment's."""
     found: list[Block] = []
     warnings: list[str] = []
@@ -48,7 +48,7 @@ def joined_blocks(text: str) -> tuple[list[Block], list[str]]:
     clock = SegmentClock()
     for first_line, segment in _segments(text):
         clock.enter(segment)
-        blocks, damage = find_blocks(segment, first_line)
+        blocks, damage = find_blocks(segment, first_line, frame_rate)
         warnings += damage
         earlier, on_screen = on_screen, {} if blocks else on_screen
         for block in map(clock.shifted, blocks):

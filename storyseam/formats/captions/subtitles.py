@@ -13,13 +13,14 @@ from storyseam.formats.repeats import count_repeats
 _LANGUAGE = re.compile(r"\nLanguage: *(\S+)")
 
 
-def read(text: str) -> Reading:
-    found, warnings = hls.joined_blocks(text)
-    if "</" in text:
+def read(text: str, frame_rate: float | None) -> Reading:
+    found, warnings = hls.joined_blocks(text, frame_rate)
+    has_word_times = bool(INLINE_TIME.search(text))
+    if not has_word_times and ("</" in text or "{\\" in text):
         found = list(highlights.merged(found))
     shown = [[plain(line) for line in block.lines] for block in found]
     durations = [(block.end or 0) - (block.start or 0) for block in found]
-    repeats = count_repeats(shown, durations, is_known=bool(INLINE_TIME.search(text)))
+    repeats = count_repeats(shown, durations, is_known=has_word_times)
     cues: list[Cue] = []
     for block, count in zip(found, repeats, strict=True):
         cues += block_cues(block, count, cues[-1].speaker if cues else None)

@@ -8,6 +8,7 @@ from storyseam.formats import xml_text
 from storyseam.formats.cues import Cue, Reading, Word
 from storyseam.formats.repeats import without_rolled_lines
 from storyseam.formats.times import after, frame_seconds, seconds
+from storyseam.words import has_unspaced_script
 
 _ROOT = re.compile(r"<(?:\w+:)?tt[\s>]")
 _OFFSET = re.compile(r"(\d{1,20}(?:\.\d{1,20})?)(h|ms|m|s|f|t)")
@@ -26,6 +27,7 @@ def read(text: str, frame_rate: float | None) -> Reading:
     root = xml_text.parse(text)
     reading = Reading(language=root.get("lang"), source=text[max(text.find("body"), 0) :])
     clock = _Clock(root, frame_rate, reading)
+    _mark_words(root)
     agents = {agent.get("id"): agent.findtext("name", "").strip() for agent in root.iter("agent")}
     cues = [
         cue._replace(speaker=agents.get(cue.speaker) or cue.speaker)
@@ -113,6 +115,15 @@ def _are_absolute(body: Element, written: dict[Element, list[float | None]]) -> 
                     return False
                 overruns |= first + (end or begin) > last + 0.001
     return overruns
+
+
+def _mark_words(root: Element) -> None:
+    """Spans with no space between them are syllables, unless the lines would then be one word."""
+    lines = [line for line in root.iter("p") if sum("begin" in s.attrib for s in line) > 2]
+    texts = (_text(line).strip() for line in lines)
+    if sum(" " not in text and not has_unspaced_script(text) for text in texts) > len(lines) / 2:
+        for span in (span for line in root.iter("p") for span in line if "begin" in span.attrib):
+            span.set("unit", "word")
 
 
 def _cues(

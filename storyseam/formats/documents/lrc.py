@@ -10,12 +10,16 @@ from storyseam.formats.times import after, seconds
 _STAMP = re.compile(r"\[(\d{1,3}:\d\d)(?:[.:](\d{1,3}))?\]")
 _LINE = re.compile(rf"[ \t]*+(?P<stamps>(?:{_STAMP.pattern})++)(?P<words>.*)")
 _TAG = re.compile(r"[ \t]*+\[([a-z#]{1,12}):(.*)\][ \t]*+")
-_SIGN = re.compile(r"\[\d{1,3}:\d\d\.\d{1,3}\]|\[(?:ti|ar|al|au|by|re|ve|la|length|offset):")
+_SIGN = re.compile(
+    r"\[\d{1,3}:\d\d\.\d{1,3}\]|\[(?:ti|ar|al|au|by|re|ve|la|id|tool|length|offset):"
+)
+#: Some editors write a colon before the hundredths, which shows once there are 60 of them.
+_HUNDREDTHS = re.compile(r"(?m)^\[\d\d:\d\d:[6-9]\d\]")
 
 
 def is_lrc(text: str) -> bool:
     lines = [line for line in text[:4000].lstrip().split("\n")[:30] if line.strip()]
-    if not lines or not _SIGN.match(lines[0]):
+    if not lines or not (_SIGN.match(lines[0]) or _HUNDREDTHS.search(text, 0, 4000)):
         return False
     known = sum(bool(_LINE.match(line) or _TAG.fullmatch(line)) for line in lines)
     return known >= 0.8 * len(lines)
@@ -30,11 +34,12 @@ def read(text: str) -> Reading:
         if match := _LINE.match(line):
             stamps = _STAMP.findall(match["stamps"])
             has_refrains |= len(stamps) > 1
-            words = timed_words(match["words"]) if len(stamps) == 1 else []
+            sung = _STAMP.sub(lambda stamp: f"<{stamp[1]}.{stamp[2] or 0}>", match["words"])
+            words = timed_words(sung) if len(stamps) == 1 else []
             # A line is sung once for each of its times, within reason.
             for clock, fraction in stamps[: 1 + 10_000 // (len(line) + 100)]:
                 start = seconds(f"{clock}.{fraction or 0}")
-                cues.append(Cue(plain(match["words"]), start, words=words))
+                cues.append(Cue(plain(sung), start, words=words))
         elif tag := _TAG.fullmatch(line):
             tags[tag[1]] = tag[2].strip()
         elif line.strip() and cues:

@@ -10,13 +10,8 @@ from storyseam.formats.times import seconds
 #: ``[00:12:30]`` in mid-line. ``[inaudible 00:12:30]`` is a note, and stays.
 STAMP_IN_LINE = re.compile(r"[\[(](\d{1,2}:\d\d:\d\d(?:[.,]\d{1,3})?|\d\d:\d\d(?=\]))[\])]")
 
-_HEADING_MARKS = re.compile(r"(?m)^#{1,6} +")
-_SPACES_ALONE = re.compile(r"(?m)^[ \t]++$")
-
-
-def without_markdown(text: str) -> str:
-    """Without the bold marks and headings' marks that an export puts on names and times."""
-    return _SPACES_ALONE.sub("", _HEADING_MARKS.sub("", text.replace("**", "")))
+#: Rev times a long turn's paragraphs so: ``(12:30)``.
+_STAMP_ABOVE = re.compile(r"(?m)^\((\d{1,2}:\d\d)\):?[ \t]*+$")
 
 
 def between(matches: Sequence[re.Match[str]], text: str) -> list[str]:
@@ -35,7 +30,7 @@ def left_out(preamble: str) -> list[str]:
 def cut_at_stamps(cues: Sequence[Cue]) -> Iterator[Cue]:
     """A time in brackets inside a passage is no speech, and times what follows it."""
     for cue in cues:
-        first, *rest = STAMP_IN_LINE.split(cue.text)
+        first, *rest = STAMP_IN_LINE.split(_STAMP_ABOVE.sub(_in_full, cue.text))
         if not rest:
             yield cue
             continue
@@ -45,3 +40,7 @@ def cut_at_stamps(cues: Sequence[Cue]) -> Iterator[Cue]:
         for index, (text, start) in enumerate(spoken, start=1):
             is_last = index == len(spoken)
             yield cue._replace(text=text, start=start, end=cue.end if is_last else None)
+
+
+def _in_full(stamp: re.Match[str]) -> str:
+    return f"[0:{stamp[1]:0>5}]"

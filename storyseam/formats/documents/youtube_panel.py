@@ -18,7 +18,11 @@ _UNITS = (
     ("ora|minuto|secondo", "ore|minuti|secondi"),
     ("uur|minuut|seconde", "uur|minuten|seconden"),
 )
-_CHAPTER = re.compile(r"(?m)^(?:Chapter|Chapitre|Kapitel|Capítulo|Capitolo|Hoofdstuk) \d+ ?: .*")
+#: Chapters' names and the panel's own controls are copied along.
+_NOT_SPEECH = re.compile(
+    r"(?m)^(?:(?:Chapter|Chapitre|Kapitel|Capítulo|Capitolo|Hoofdstuk) \d+ ?: .*"
+    r"|(?:In this video|Chapters|Timeline|Transcript|Search transcript|Sync to video time)$)"
+)
 _SIGN = re.compile(r"(?m)^[ \t]{0,8}\d{1,2}:\d\d(?::\d\d)?\s{0,3}\d{1,2} (?:[Ss]e[ckg]|[Mm]inu)")
 
 
@@ -29,7 +33,7 @@ def is_panel(text: str) -> bool:
 
 
 def read(text: str) -> Reading:
-    text = _CHAPTER.sub("", text)
+    text = _NOT_SPEECH.sub("", text)
     lines = _lines(text)
     cues = [
         Cue(words.strip(), seconds(line["time"]))
@@ -52,7 +56,7 @@ def _pattern(one: str, several: str) -> str:
     # The number tells where the last word ends: "1 secondso", but "2 secondso".
     amount = rf"(?:(?!1 )\d{{1,2}} (?:{several})|[01] (?:{one}))"
     return (
-        r"(?m)^[ \t]{0,8}(?P<time>\d{1,2}:\d\d(?::\d\d)?)\s{0,3}"
+        r"(?<![\d:])(?P<time>\d{1,2}:\d\d(?::\d\d)?)\s{0,3}"
         rf"(?P<spoken>{amount}(?:(?:,| et| y| und| e| en| and) {amount}){{0,2}})"
     )
 

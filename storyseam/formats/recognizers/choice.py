@@ -35,14 +35,13 @@ def choose(values: Sequence[Any], name: str | None = None) -> Found | None:
     documents = with_plain_keys(list(values))
     if not documents:
         return None
-    vouched = [
-        replace(layout, items=f"{layout.items} | $") if name else layout
-        for sign, layout in LAYOUTS_BY_DOCUMENT.items()
-        if name or get(documents[0], sign) is not None
-    ]
-    for layout in (*vouched, *LAYOUTS):
-        if name in (None, layout.name) and (found := _fitted(layout, documents, bool(name))):
-            return found
+    if found := _known(documents, name):
+        return found
+    # A job's record or a webhook's message holds the service's own document.
+    if len(documents) == 1 and isinstance(documents[0], dict):
+        for inner in list(documents[0].values())[:_SAMPLE]:
+            if isinstance(inner, dict) and (found := _known([inner], name)):
+                return found
     if name not in (None, SEGMENTS.name):
         return None
     # An unknown service. Its fullest timed list is the speech, or else the documents are segments.
@@ -58,6 +57,18 @@ def choose(values: Sequence[Any], name: str | None = None) -> Found | None:
         return chosen
     is_silent = get(documents[0], "segments | transcription | results.items") == []
     return Found(SEGMENTS, documents, []) if is_silent else None
+
+
+def _known(documents: list[Any], name: str | None) -> Found | None:
+    vouched = [
+        replace(layout, items=f"{layout.items} | $") if name else layout
+        for sign, layout in LAYOUTS_BY_DOCUMENT.items()
+        if name or get(documents[0], sign) is not None
+    ]
+    for layout in (*vouched, *LAYOUTS):
+        if name in (None, layout.name) and (found := _fitted(layout, documents, bool(name))):
+            return found
+    return None
 
 
 def _fitted(layout: Layout, documents: list[Any], is_named: bool = False) -> Found | None:

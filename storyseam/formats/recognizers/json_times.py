@@ -7,7 +7,14 @@ from storyseam.formats.times import UNITS, TimeReader, is_bare, seconds
 
 _NUMBER = r"(\d{1,12}(?:\.\d{1,12})?)"
 _ISO_DURATION = re.compile(rf"PT(?:{_NUMBER}H)?(?:{_NUMBER}M)?(?:{_NUMBER}S)?")
-_UNITS_BY_ENDING = {"ms": "ms", "milliseconds": "ms", "ticks": "ticks", "seconds": "s", "sec": "s"}
+_UNITS_BY_ENDING = {
+    "ms": "ms",
+    "millis": "ms",
+    "milliseconds": "ms",
+    "ticks": "ticks",
+    "seconds": "s",
+    "sec": "s",
+}
 
 
 class JsonTimes:

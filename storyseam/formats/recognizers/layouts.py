@@ -32,6 +32,9 @@ class Layout:
     words: str = "words.*"
     #: From the document, or else from an item.
     language: str = "language | language_code"
+    #: From the document to all its speech in one string, which the words are checked against.
+    #: None where there may be speech anywhere in the file.
+    whole_text: str | None = ""
     #: Of a number whose key names none. None where files differ, so that ``--time-unit`` decides.
     unit: str | None = "s"
     #: Each item is a word or a punctuation mark.
@@ -46,6 +49,14 @@ class Layout:
     revise: Callable[[list[Any]], list[Any]] | None = None
 
 
+def _finished_phrases(items: list[Any]) -> list[Any]:
+    """Azure's SDK gives a guess at an unfinished phrase no status. A batch may be out of order."""
+    phrases = [item for item in items if "recognitionstatus" in item] or items
+    if all(type(phrase.get("offsetinticks")) in (int, float) for phrase in phrases):
+        return sorted(phrases, key=lambda phrase: phrase["offsetinticks"])
+    return phrases
+
+
 _DEEPGRAM = Layout(
     "deepgram",
     items="results.utterances.*",
@@ -53,12 +64,14 @@ _DEEPGRAM = Layout(
     text="transcript | punctuated_word | word",
     channel="channel",
     language="results.channels.0.detected_language | language",
+    whole_text="results.channels.0.alternatives.0.transcript",
 )
 _GOOGLE = Layout(
     "google",
     items="""results.*.inline_result.transcript.results.* | results.*.transcript.results.*
         | response.results.*.inline_result.transcript.results.*
-        | response.results.*.transcript.results.* | results.* | response.results.*""",
+        | response.results.*.transcript.results.* | results.* | response.results.*
+        | annotation_results.*.speech_transcriptions.* | $""",
     sign="alternatives.0.transcript | alternatives.0.words",
     text="alternatives.0.transcript | word",
     start="start_time | start_offset",
@@ -72,7 +85,7 @@ _GOOGLE = Layout(
 )
 _AZURE = Layout(
     "azure",
-    items="recognizedPhrases.* | phrases.* | $",
+    items="recognizedPhrases.* | phrases.* | audioFileResults.*.segmentResults.* | $",
     sign="recognitionStatus | nBest | displayText | offsetMilliseconds",
     text="displayText | nBest.0.display | nBest.0.lexical | text | word",
     start="offsetInTicks | offsetMilliseconds | offset",
@@ -80,13 +93,13 @@ _AZURE = Layout(
     duration="durationInTicks | durationMilliseconds | duration",
     speaker="speaker | speakerId",
     no_speaker="Unknown",
-    channel="channel",
+    channel="channel | channelNumber",
+    whole_text="combinedRecognizedPhrases.0.display | combinedPhrases.0.text",
     words="nBest.0.displayWords.* | nBest.0.words.* | words.*",
     language="locale | primaryLanguage.language",
     unit="ticks",
     has_silences=True,
-    # The SDK's guesses at an unfinished phrase have no status.
-    revise=lambda items: [item for item in items if "recognitionstatus" in item] or items,
+    revise=_finished_phrases,
 )
 _AWS = Layout(
     "aws",
@@ -98,6 +111,7 @@ _AWS = Layout(
     speaker="speaker_label",
     channel="channel_label",
     language="results.language_code | language_code",
+    whole_text="results.transcripts.0.transcript",
     is_words=True,
 )
 #: Whisper's layout, under every name that other tools give its keys.
@@ -108,12 +122,16 @@ SEGMENTS = Layout(
     text="text | transcript | content | sentence | utterance | caption | punctuated_word | word",
     start="""start | start_time | start_ms | start_time_ms | start_seconds | start_sec | begin
         | begin_time | start_timestamp.relative | start_timestamp | start_offset | offset
-        | offset_ms | timestamp.0 | timestamp | time | from | t0""",
+        | offset_ms | timestamp.0 | timestamp | time | from | t0 | start_millis
+        | begin_offset_millis | instances.0.start""",
     end="""end | end_time | end_ms | end_time_ms | end_seconds | end_sec | stop | stop_time
-        | end_timestamp.relative | end_timestamp | end_offset | timestamp.1 | to | t1""",
+        | end_timestamp.relative | end_timestamp | end_offset | timestamp.1 | to | t1
+        | end_millis | end_offset_millis | instances.0.end""",
     duration="duration | duration_ms | dur",
-    speaker="""speaker.name | speaker.display_name | speaker_name | speaker | speaker_label
-        | speaker_id | participant.name | participant""",
+    speaker="""speaker.name | speaker.display_name | speaker_name | speaker_display_name | speaker
+        | speaker_label | speaker_id | participant.name | participant | participant_role
+        | words.0.speaker_id""",
+    whole_text=None,
     unit=None,
 )
 
@@ -157,12 +175,12 @@ LAYOUTS = (
     _AZURE,
     Layout(
         "rev",
-        items="monologues.*.elements.*",
+        items="monologues.*.elements.* | elements.*",
         sign="value",
         text="value",
         start="ts",
         end="end_ts",
-        speaker="speaker_info.display_name | speaker_name | speaker",
+        speaker="speaker_info.display_name | speaker_name | speaker | speaker_id",
         is_words=True,
     ),
     Layout(
@@ -173,6 +191,7 @@ LAYOUTS = (
         start="startTime",
         end="endTime",
         speaker_holds=True,
+        whole_text=None,
         unit=None,
     ),
     replace(SEGMENTS, name="huggingface", items="speakers.* | chunks.*", sign="timestamp"),
@@ -185,6 +204,7 @@ LAYOUTS_BY_DOCUMENT = {
         "assemblyai",
         items="utterances.* | sentences.* | paragraphs.* | words.*",
         sign="confidence",
+        whole_text="text",
         channel="channel",
         unit="ms",
     ),
@@ -192,6 +212,7 @@ LAYOUTS_BY_DOCUMENT = {
         "elevenlabs",
         items="words.* | transcripts.*.words.*",
         sign="type",
+        whole_text="text",
         speaker="speaker_id",
         channel="channel_index",
         language="language_code | transcripts.0.language_code",

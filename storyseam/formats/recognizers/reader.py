@@ -1,9 +1,10 @@
 """One reader for the JSON of every recognizer, led by a ``Layout``."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from storyseam.formats.captions.markup import plain
 from storyseam.formats.cues import Cue, Reading, Word, end_at_next_start
 from storyseam.formats.recognizers import channels
 from storyseam.formats.recognizers.choice import Found
@@ -42,11 +43,14 @@ class _Reader:
             if get(first, layout.end) is None and not any(cue.speaker for cue in reading.cues):
                 reading.cues = end_at_next_start(reading.cues)
         if not any(cue.start is not None or cue.words for cue in reading.cues):
-            keys = [key for key in first if any(part in key for part in _TIME_KEYS)]
-            if keys and not reading.warnings and first[keys[0]] is not None:
+            key = next(_time_keys(first), None)
+            if key and not reading.warnings:
                 reading.warnings.append(
-                    f"its key {keys[0][:40]!r} is not read as a time. Name the times start and end"
+                    f"its key {key[:40]!r} is not read as a time. Name the times start and end"
                 )
+        if layout.whole_text is not None:
+            # A service's summaries and translations are no speech.
+            reading.source = str(get(self._documents[0], layout.whole_text) or "")
         return reading
 
     def _by_channel(self) -> dict[str, list[tuple[int, Item, Any]]]:
@@ -60,7 +64,7 @@ class _Reader:
             if not isinstance(get(item, layout.text), str):
                 if not layout.has_silences:
                     self._reading.warnings.append(f"item {index + 1} has no text and is left out")
-            elif get(holder, "is_final") is not False:
+            elif get(holder, "is_final") is not False and get(holder, "type") != "partial":
                 # An item that names no channel, such as a comma, is in the last one's.
                 name = _name(layout.channel, item, holder) or str(numbers.get(id(holder), name))
                 grouped.setdefault(name, []).append((index, item, holder))
@@ -74,6 +78,9 @@ class _Reader:
         opening = ""
         for index, item, holder in items:
             text = get(item, layout.text)
+            if layout.unit is None and ("<" in text or "&" in text):
+                # Lists made from captions keep their tags, and YouTube escapes its text twice.
+                text = " " * text.startswith(" ") + plain(plain(text))
             if is_words and not text.strip():
                 continue
             if item.get("type") in _PUNCTUATION_TYPES and item.get("attachesto") != "none":
@@ -139,6 +146,17 @@ def _name(paths: str, item: Item, holder: Any) -> str | None:
     name = get(item, paths)
     name = get(holder, paths) if name is None else name
     return str(name).strip() or None if type(name) in (str, int) else None
+
+
+def _time_keys(value: Any) -> Iterator[str]:
+    """The keys that look as if they held times, at any depth."""
+    if isinstance(value, list):
+        yield from _time_keys(value[0] if value else None)
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            if inner not in (None, []) and any(part in key for part in _TIME_KEYS):
+                yield key
+            yield from _time_keys(inner)
 
 
 def _are_words(texts: Sequence[str]) -> bool:
