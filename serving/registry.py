@@ -15,6 +15,8 @@ from storyseam.cache import cache_folder
 from storyseam.errors import ModelError, StoryseamError
 from storyseam.scorer import parse_settings
 
+#: In a registered model: its version's number, which MLflow does not tell a model that it loads.
+NUMBER_FILE = "registered_version.txt"
 _NAME = re.compile(r"models:/(?P<model>[^/@]+)(?:@(?P<alias>[^/@]+)|/(?P<number>\d+)|/latest)/?")
 #: The rest of a registered model is its pyfunc flavour, whose code is never run from here.
 _SAVED_MODEL = ("saved_model.pb", "fingerprint.pb", "variables", "assets", "assets.extra")

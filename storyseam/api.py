@@ -49,6 +49,7 @@ def load(
     """Run a model in this process: ``fast``, ``accurate``, or one that a pipeline has exported.
 
     A path may be a pipeline's ``serving`` folder, a task's folder in it, or one version.
+    ``models:/<name>@<alias>`` names a version in MLflow's registry.
 
     ``titler`` is the URL of an OpenAI-compatible endpoint, which is sent each story for
     ``titler_model`` to title; or any function that follows ``storyseam.titles.Titler``.

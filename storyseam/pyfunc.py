@@ -9,17 +9,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
-import yaml
 
 from storyseam import api
 from storyseam.errors import InputError
+from storyseam.serving.registry import NUMBER_FILE
 
 
 class SegmenterModel:
     def __init__(self, folder: Path) -> None:
         # A result names its model's version, which is the name of the export's folder.
         self._links = TemporaryDirectory()
-        export = Path(self._links.name, _registered_version(folder))
+        number = folder / NUMBER_FILE
+        export = Path(self._links.name, str(int(number.read_text()) if number.exists() else 0))
         export.symlink_to(folder.absolute())
         self._segmenter = api.load(export)
 
@@ -35,12 +36,6 @@ class SegmenterModel:
                 raise InputError(f"Row {index}: {error}") from None
             rows.append(result.to_dict())
         return pd.DataFrame(rows, model_input.index)
-
-
-def _registered_version(folder: Path) -> str:
-    """MLflow leaves this note in a model that it fetched by a ``models:/`` name."""
-    note = folder / "registered_model_meta"
-    return str(int(yaml.safe_load(note.read_bytes())["model_version"])) if note.exists() else "0"
 
 
 def _load_pyfunc(path: str) -> SegmenterModel:

@@ -1,6 +1,7 @@
 """Turn a journal's event into calls to MLflow. Delivering one twice does no harm."""
 
 import re
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -12,6 +13,7 @@ from mlflow.store.artifact.artifact_repository_registry import get_artifact_repo
 from storyseam.components import files
 from storyseam.pipelines.tracking.flavour import write_flavour
 from storyseam.pipelines.tracking.store import Store
+from storyseam.serving.registry import NUMBER_FILE
 
 #: The registered model's alias for the version that is served.
 SERVED_ALIAS = "served"
@@ -83,6 +85,7 @@ class Delivery:
             tags = {EXPORT_TAG: event["export"]}
             version = self._client.create_model_version(name, source, run_id, tags)
         self.versions[event["export"]] = int(version.version)
+        self._complete(version)
 
     def _deliver_version_tags(self, event: Event) -> None:
         version = self._version(event).version
@@ -91,19 +94,27 @@ class Delivery:
 
     def _deliver_serve(self, event: Event) -> None:
         version = self._version(event)
-        artifacts = self._artifacts(version.run_id)
-        logged = {file.path for file in artifacts.list_artifacts("model")}
-        if "model/MLmodel" not in logged:  # The first release registered a bare SavedModel.
-            with TemporaryDirectory() as folder:
-                write_flavour(folder)
-                artifacts.log_artifacts(folder, "model")
         self._client.set_registered_model_alias(event["model"], SERVED_ALIAS, version.version)
+        self._complete(version)
 
     def _deliver_stop_serving(self, event: Event) -> None:
         self._client.delete_registered_model_alias(event["model"], SERVED_ALIAS)
 
     def _deliver_end(self, event: Event) -> None:
         self._client.set_terminated(self._run_id(event), event["status"], event["time"])
+
+    def _complete(self, version: Any) -> None:
+        """A model can be told its number only once it is registered."""
+        artifacts = self._artifacts(version.run_id)
+        logged = {file.path for file in artifacts.list_artifacts("model")}
+        if f"model/{NUMBER_FILE}" in logged:
+            return
+        with TemporaryDirectory() as folder:
+            if "model/MLmodel" not in logged:  # The first release registered a bare SavedModel.
+                write_flavour(folder)
+                artifacts.log_artifacts(folder, "model")
+            Path(folder, NUMBER_FILE).write_text(str(version.version))
+            artifacts.log_artifact(f"{folder}/{NUMBER_FILE}", "model")
 
     def _artifacts(self, run_id: str) -> Any:
         """The client's own calls remember a run's address, even once its root has moved."""
@@ -131,8 +142,7 @@ class Delivery:
         return self.run_ids[run]
 
     def _find_version(self, event: Event) -> Any:
-        query = f"name = '{event['model']}' and tags.`{EXPORT_TAG}` = '{event['export']}'"
-        return next(iter(self._client.search_model_versions(query)), None)
+        return registered_version(self._client, event["model"], event["export"])
 
     def _version(self, event: Event) -> Any:
         if version := self._find_version(event):
@@ -144,6 +154,11 @@ class Delivery:
         parts = path.removeprefix(self._root).split("/")
         places = ("/".join([self._root, *parts[first:]]) for first in range(1, len(parts) - 1))
         return next(filter(files.gfile.exists, places), None)
+
+
+def registered_version(client: MlflowClient, model: str, export: str) -> Any:
+    query = f"name = '{model}' and tags.`{EXPORT_TAG}` = '{export}'"
+    return next(iter(client.search_model_versions(query)), None)
 
 
 def _safe(key: str) -> str:

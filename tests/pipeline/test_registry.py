@@ -20,13 +20,16 @@ TEXT = (REPOSITORY / "examples/programme.txt").read_text()
 
 
 @pytest.fixture
-def trained(report, monkeypatch):
-    root = report["config"]["root"]
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{root}/mlflow.db")
-    return storyseam.load(f"{root}/serving")
+def store(report, monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{report['config']['root']}/mlflow.db")
 
 
-def test_mlflow_loads_it_with_no_storyseam_installed(report, trained, tmp_path):
+@pytest.fixture(scope="module")
+def trained(report):
+    return storyseam.load(f"{report['config']['root']}/serving")
+
+
+def test_mlflow_loads_it_with_no_storyseam_installed(report, store, trained, tmp_path):
     """``make registry-check`` does this in an environment of the model's own requirements."""
     program = f"""if True:
         import importlib.util, sys
@@ -53,7 +56,7 @@ def test_mlflow_loads_it_with_no_storyseam_installed(report, trained, tmp_path):
 
 
 @pytest.mark.parametrize("choice", ["@served", "/1", "/latest"])
-def test_a_registered_name_is_a_model(trained, choice):
+def test_a_registered_name_is_a_model(store, trained, choice):
     assert storyseam.load(NAME + choice).segment(TEXT) == trained.segment(TEXT)
     assert registry.pinned(NAME + choice) == f"{NAME}/1"
 
@@ -67,7 +70,7 @@ def test_a_registered_name_is_a_model(trained, choice):
         (NAME, "write models:/<name>@<alias>"),
     ],
 )
-def test_a_wrong_name_gets_one_message(trained, name, message):
+def test_a_wrong_name_gets_one_message(store, name, message):
     result = CliRunner().invoke(main, ["segment", "-", "--model", name], input=TEXT)
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
     assert message in result.stderr
