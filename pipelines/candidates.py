@@ -12,11 +12,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from storyseam.components import files
+from storyseam.components.artifacts import Export
 from storyseam.components.packaging.releases import Releases
 from storyseam.errors import InputError
 from storyseam.pipelines.reports import Report, reports_of
 from storyseam.pipelines.tracking import Tracker
-from storyseam.pipelines.tracking.delivery import EXPORT_TAG, RUN_TAG
+from storyseam.pipelines.tracking.delivery import EXPORT_TAG, RUN_TAG, registered_version
 from storyseam.scorer import TASKS, Task
 from storyseam.serving import registry
 from storyseam.serving.protocol.versions import version_number
@@ -27,7 +28,7 @@ _VERDICT = ("gate", "version", "outcome")
 
 @dataclass(frozen=True)
 class Candidate:
-    #: ``stories/2`` or ``models:/fast-stories/3``.
+    #: ``stories/2``, ``models:/fast-stories/3`` or a run's name.
     name: str
     task: Task
     #: Empty for a version that was copied in.
@@ -44,7 +45,8 @@ def find_candidate(root: str, name: str, task: Task | None, tracker: Tracker) ->
         found = [_registered(root, tracker, registry.find_version(tracker.client(), name))]
         found = [candidate for candidate in found if candidate.task in tasks]
     elif number is None or prefix not in ("", *TASKS):
-        found = []
+        reports = (report for each in tasks for report in reports_of(root, each))
+        found = [_of_run(root, tracker, report) for report in reports if report["run"] == name]
     elif prefix:
         found = [*_in_root(root, [each for each in tasks if each == prefix], number)]
     else:
@@ -83,6 +85,19 @@ def _in_root(root: str, tasks: list[Task], number: int) -> Iterator[Candidate]:
             yield Candidate(f"{task}/{number}", task, releases.lineage(number), copy_to)
 
 
+def _of_run(root: str, tracker: Tracker, report: Report) -> Candidate:
+    """From the root if it is still there, so that MLflow need not be up."""
+    run, task, export = report["run"], report["config"]["task"], report["export"]
+    saved_model = Export(f"{root}/artifacts/export/{export}").saved_model(task)
+    if files.gfile.exists(saved_model):
+        return Candidate(run, task, _lineage(report), partial(files.copy_tree, saved_model))
+    with registry.explaining(run):
+        version = registered_version(tracker.client(), report["registered_model"], export)
+    if not version:
+        raise InputError(f"{root}: the model of run {run} is neither here nor in MLflow.")
+    return _registered(root, tracker, version)
+
+
 def _registered(root: str, tracker: Tracker, version: Any) -> Candidate:
     client, name = tracker.client(), registry.name_of(version)
     export = version.tags.get(EXPORT_TAG)
@@ -95,6 +110,9 @@ def _registered(root: str, tracker: Tracker, version: Any) -> Candidate:
             run = client.get_run(version.run_id).data.tags[RUN_TAG]
             path = client.download_artifacts(version.run_id, f"{run}.json", folder)
             report = json.loads(Path(path).read_bytes())
-    lineage = {key: value for key, value in report.items() if key not in _VERDICT}
     copy_to = partial(registry.download_saved_model, client, version)
-    return Candidate(name, report["config"]["task"], lineage, copy_to)
+    return Candidate(name, report["config"]["task"], _lineage(report), copy_to)
+
+
+def _lineage(report: Report) -> Report:
+    return {key: value for key, value in report.items() if key not in _VERDICT}

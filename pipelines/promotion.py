@@ -9,7 +9,7 @@ from storyseam.components.packaging.releases import Releases
 from storyseam.pipelines.candidates import find_candidate
 from storyseam.pipelines.config import Config
 from storyseam.pipelines.experiment import Experiment
-from storyseam.pipelines.reports import Report, registry_name
+from storyseam.pipelines.reports import Report, candidate_name
 from storyseam.pipelines.runner import working_in
 from storyseam.pipelines.tracking import Tracker
 from storyseam.scorer import Task
@@ -22,22 +22,20 @@ def release(
 
     Returns the rest of the report: the ``gate``'s verdict, the ``version`` and the ``outcome``.
     """
-    releases, model, export = (
-        Releases(config.root, config.task),
-        config.registered_model,
-        report["export"],
-    )
+    releases, export = Releases(config.root, config.task), report["export"]
     version, verdict, reasons = None, "passed", "; ".join(objections)
     if objections:
         verdict, outcome = "refused", f"Not pushed: {reasons}."
     elif config.gate.approve == "manual" and not releases.serves(export):
-        command = shlex.join(["storyseam", "models", "promote", config.root, registry_name(report)])
+        command = shlex.join(
+            ["storyseam", "models", "promote", config.root, candidate_name(report)]
+        )
         verdict, outcome = "waiting", f"It passed the gate, and waits for approval: {command}"
     else:
         version, outcome = _push(releases, run.tracker, saved_model, report)
     tags = {"gate": f"refused: {reasons}" if objections else verdict}
     run.tag(outcome=outcome, **tags)
-    run.tracker.version_tags(model, export, tags)
+    run.tracker.version_tags(config.registered_model, export, tags)
     return {"gate": verdict, "version": version, "outcome": outcome}
 
 

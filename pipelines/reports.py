@@ -29,9 +29,10 @@ def reports_of(root: str, task: Task) -> Iterator[Report]:
                 yield report
 
 
-def registry_name(report: Report) -> str:
-    """While MLflow is down, the export has no number, and will be the latest when it gets one."""
-    return f"models:/{report['registered_model']}/{report['registered_version'] or 'latest'}"
+def candidate_name(report: Report) -> str:
+    """For ``models promote``. If MLflow was down, the export got no number, so its run names it."""
+    number = report["registered_version"]
+    return f"models:/{report['registered_model']}/{number}" if number else report["run"]
 
 
 def awaiting_approval(releases: Releases) -> list[tuple[str, Report]]:
@@ -40,6 +41,6 @@ def awaiting_approval(releases: Releases) -> list[tuple[str, Report]]:
     seen, waiting = {releases.lineage(version).get("export") for version in versions}, []
     for report in reports_of(releases.root, releases.task):
         if report["export"] not in seen and report.get("gate") == "waiting":
-            waiting.append((registry_name(report), report))
+            waiting.append((candidate_name(report), report))
         seen.add(report["export"])
     return waiting[::-1]

@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 import storyseam
@@ -14,6 +15,7 @@ from storyseam.components.data.sources import find_sources, fingerprint
 from storyseam.components.packaging import code_hash
 from storyseam.components.packaging.releases import Releases
 from storyseam.components.settings.data import Data
+from storyseam.pipelines.tracking import Tracker
 from tests.pipeline import runs
 
 
@@ -27,13 +29,19 @@ def command_run(root, **changes):
     return CliRunner().invoke(main, ["run", str(config)])
 
 
+@pytest.fixture
+def no_serving_check(monkeypatch):
+    """It starts a server, which takes seconds, and has tests of its own."""
+    monkeypatch.setattr(gate, "serving_faults", lambda *_, **__: [])
+
+
 def test_a_second_run_does_nothing(root):
     again = runs.run(root)
     assert (runs.ran(again), again["version"]) == ([], 1)
     assert [path.name for path in (root / "serving/stories").iterdir()] == ["1"]
 
 
-def test_a_new_rate_is_trained_pushed_and_rolled_back(root):
+def test_a_new_rate_is_trained_pushed_and_rolled_back(root, no_serving_check):
     first = runs.run(root)
     second = runs.run(root, training__learning_rate=0.02, gate__tolerance=1)
     assert runs.ran(second)[:4] == ["train", "calibrate", "export", "evaluate"]
@@ -62,7 +70,7 @@ def test_a_new_rate_is_trained_pushed_and_rolled_back(root):
     assert served_run() == second["mlflow_run"]
 
 
-def test_a_worse_model_is_not_pushed_but_can_be_promoted(root):
+def test_a_worse_model_is_not_pushed_but_can_be_promoted(root, no_serving_check):
     first = runs.run(root)
     result = command_run(root, training={"epochs": 1, "learning_rate": 1e-9})
     assert result.exit_code == 3
@@ -86,9 +94,11 @@ def test_a_worse_model_is_not_pushed_but_can_be_promoted(root):
     assert not (root / "serving/stories/3/code").exists()
 
 
-def test_manual_approval_leaves_the_push_to_promote(root):
+def test_manual_approval_leaves_the_push_to_promote(root, monkeypatch):
     shutil.rmtree(root / "serving")
-    result = command_run(root, gate__approve="manual")
+    with monkeypatch.context() as patch:  # The promotion makes the same check.
+        patch.setattr(gate, "serving_faults", lambda *_, **__: [])
+        result = command_run(root, gate__approve="manual")
     assert result.exit_code == 0
     assert not (root / "serving").exists()
     name = "models:/hierarchical_rnn-stories/1"
@@ -97,6 +107,20 @@ def test_manual_approval_leaves_the_push_to_promote(root):
     assert "Pushed version 1" in models("promote", root, 1).stdout
     assert "waiting" not in models("list", root).stdout
     assert "Version 1 is this model already" in command_run(root, gate__approve="manual").stdout
+
+
+@pytest.mark.parametrize("cleaned", [False, True])
+def test_a_candidate_that_got_no_number_is_approved_by_its_run(root, no_serving_check, cleaned):
+    shutil.rmtree(root / "serving")
+    (root / "mlflow.db").write_text("This is no database.")
+    name = command_run(root, gate__approve="manual").stdout.split()[-1]
+    assert models("list", root).stdout.split()[:4] == [name, "waiting", "run", name]
+    if cleaned:
+        (root / "mlflow.db").unlink()
+        Tracker(str(root)).client()
+        shutil.rmtree(root / "artifacts")
+    assert "Pushed version 1" in models("promote", root, name).stdout
+    assert json.loads(models("show", root, "--format=json").stdout)["run"] == name
 
 
 def test_a_version_that_does_not_serve_is_not_promoted(root):

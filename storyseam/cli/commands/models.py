@@ -109,8 +109,8 @@ def rollback(root: str, task: "Task | None") -> None:
 def promote(root: str, task: "Task | None", version: str) -> None:
     """Serve a registered or withdrawn VERSION, if a server can run it. Its scores do not count.
 
-    VERSION is a number, or in full stories/2 (as in ROOT) or models:/NAME/3 (as in MLflow). It is
-    pushed under a new number. The exit status is 3 when it fails the serving check.
+    VERSION is a number, or in full stories/2 (as in ROOT), models:/NAME/3 (as in MLflow) or a run's
+    name. It is pushed under a new number. The exit status is 3 when it fails the serving check.
 
     \b
     Example:
