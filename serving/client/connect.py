@@ -14,7 +14,6 @@ from storyseam.scorer import TASKS, Scorer, Task, TaskScorer
 from storyseam.serving.client.remote_scorer import RemoteScorer, UnknownModelError
 from storyseam.serving.client.transport import Target
 from storyseam.serving.combined_scorer import CombinedScorer
-from storyseam.serving.tensorflow_import import import_tensorflow
 
 _DEFAULT_PORTS = {"grpc": 8500, "grpcs": 443, "http": 80, "https": 443}
 _LONGEST_TIMEOUT = 86_400
@@ -97,7 +96,7 @@ def connect_scorer(
     target = Target(address, tls, name, version, label, _checked(headers or {}), authorities)
 
     if scheme.startswith("grpc"):
-        import_tensorflow()
+        os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # It raises each error that it would log.
         from storyseam.serving.client.grpc_transport import GrpcTransport
 
         return RemoteScorer(GrpcTransport(target), url, name, timeout)

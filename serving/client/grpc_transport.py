@@ -1,21 +1,15 @@
-"""TF Serving's gRPC protocol. Its messages import TensorFlow."""
+"""TF Serving's gRPC protocol, with no TensorFlow."""
 
 import time
 from collections.abc import Mapping
 from typing import Any
 
 import grpc
-from tensorflow_serving.apis import (
-    get_model_status_pb2,
-    model_service_pb2_grpc,
-    predict_pb2,
-    prediction_service_pb2_grpc,
-)
 
+from storyseam.serving.client import grpc_messages
 from storyseam.serving.client.transport import Target
 from storyseam.serving.protocol.signature import Tensors
 from storyseam.serving.protocol.status import Code, StatusError
-from storyseam.serving.protocol.tensor_protos import read_tensor, write_tensor
 
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", -1),  # 4 MiB by default.
@@ -36,36 +30,37 @@ class GrpcTransport:
             self._channel = grpc.secure_channel(address, credentials, _CHANNEL_OPTIONS)
         else:
             self._channel = grpc.insecure_channel(address, _CHANNEL_OPTIONS)
-        self._predictions = prediction_service_pb2_grpc.PredictionServiceStub(self._channel)
-        self._models = model_service_pb2_grpc.ModelServiceStub(self._channel)
+        self._predict = self._channel.unary_unary(
+            "/tensorflow.serving.PredictionService/Predict",
+            response_deserializer=grpc_messages.PredictResponse.FromString,
+        )
+        self._status = self._channel.unary_unary("/tensorflow.serving.ModelService/GetModelStatus")
 
     def predict(
         self, signature: str, inputs: Tensors, deadline: float
     ) -> tuple[Mapping[str, Any], int]:
         target = self._target
-        request = predict_pb2.PredictRequest(
-            model_spec={"name": target.name, "signature_name": signature}
+        request = grpc_messages.PredictRequest(
+            model_spec={"name": target.name, "signature_name": signature},
+            inputs=[grpc_messages.named_tensor(name, array) for name, array in inputs.items()],
         )
         if target.version is not None:
             request.model_spec.version.value = target.version
         elif target.label is not None:
             request.model_spec.version_label = target.label
-        for name, array in inputs.items():
-            write_tensor(array, request.inputs[name])
-        reply = self._call(self._predictions.Predict, request, deadline)
-        outputs = {name: read_tensor(proto, name) for name, proto in reply.outputs.items()}
-        return outputs, reply.model_spec.version.value
+        reply = self._call(self._predict, request, deadline)
+        return grpc_messages.arrays_of(reply), reply.model_spec.version.value
 
     def ask_status(self, deadline: float) -> None:
-        request = get_model_status_pb2.GetModelStatusRequest(model_spec={"name": self._target.name})
-        self._call(self._models.GetModelStatus, request, deadline)
+        request = grpc_messages.GetModelStatusRequest(model_spec={"name": self._target.name})
+        self._call(self._status, request, deadline)
 
     def close(self) -> None:
         self._channel.close()
 
     def _call(self, method: Any, request: Any, deadline: float) -> Any:
-        metadata = tuple(self._target.headers.items())
+        body, metadata = request.SerializeToString(), tuple(self._target.headers.items())
         try:
-            return method(request, timeout=deadline - time.monotonic(), metadata=metadata)
+            return method(body, timeout=deadline - time.monotonic(), metadata=metadata)
         except grpc.RpcError as error:
             raise StatusError(Code[error.code().name], error.details() or "") from None

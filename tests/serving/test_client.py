@@ -15,8 +15,9 @@ import pytest
 import trustme
 
 from storyseam.errors import InputError, ModelError, ServerError
-from storyseam.serving.client import remote_scorer
+from storyseam.serving.client import grpc_messages, remote_scorer
 from storyseam.serving.client.connect import UnknownModelError, connect_scorer
+from storyseam.serving.protocol.signature import request_for
 from tests.serving.harness import grpc, predict_pb2, tf
 from tests.serving.tiny_model import settings
 
@@ -226,17 +227,37 @@ def test_another_web_server_is_neither_followed_nor_taken_for_a_missing_model(st
     assert paths == ["/v1/models/stories/metadata"]
 
 
-def test_rest_needs_no_tensorflow(api):
+def test_neither_protocol_needs_tensorflow(api):
     program = (
-        "import sys; sys.modules.update(tensorflow=None, grpc=None, orjson=None, aiohttp=None)\n"
+        "import sys; sys.modules.update(tensorflow=None, tensorflow_serving=None, orjson=None)\n"
         "from storyseam.serving.client.connect import connect_scorer\n"
-        "print(connect_scorer(sys.argv[1], 'stories').score(['a']).model)\n"
-        "connect_scorer(sys.argv[2], 'stories')"
+        "for url in sys.argv[1:]: print(connect_scorer(url, 'stories').score(['a']).model)"
     )
-    command = [sys.executable, "-c", program, api.urls["rest"], api.urls["grpc"]]
+    command = [sys.executable, "-c", program, *api.urls.values()]
     run = subprocess.run(command, capture_output=True, text=True)
-    assert run.stdout == "tiny/2\n"
-    assert "ModelError: This needs the [pipeline] extra" in run.stderr
+    assert (run.stdout, run.stderr) == ("tiny/2\n" * 2, "")
+
+
+def test_the_clients_messages_are_tf_servings():
+    arrays = request_for(["Zoë", "", "x" * 300], np.arange(6).reshape(3, 2))[1]
+    spec = {"name": "m", "version": {"value": 0}, "signature_name": "s"}
+    inputs = [grpc_messages.named_tensor(*pair) for pair in arrays.items()]
+    sent = grpc_messages.PredictRequest(model_spec=spec, inputs=inputs).SerializeToString()
+    request = predict_pb2.PredictRequest.FromString(sent)
+    assert request.model_spec == predict_pb2.PredictRequest(model_spec=spec).model_spec
+    np.testing.assert_equal({k: tf.make_ndarray(v) for k, v in request.inputs.items()}, arrays)
+
+    # As with --enable_serialization_as_tensor_content.
+    packed = {
+        name: type(request.inputs[name]).FromString(tf.io.serialize_tensor(array).numpy())
+        for name, array in arrays.items()
+    }
+    packed["sentences"].ClearField("string_val")
+    packed["sentences"].tensor_content = b"\x04\x00\xac\x02" + b"".join(arrays["sentences"][0])
+    for outputs in (request.inputs, packed):
+        reply = predict_pb2.PredictResponse(outputs=outputs).SerializeToString()
+        found = grpc_messages.arrays_of(grpc_messages.PredictResponse.FromString(reply))
+        np.testing.assert_equal(found, arrays)
 
 
 @pytest.mark.parametrize(
