@@ -9,7 +9,7 @@ ROOT ?= runs/demo
 # The corpora that the benchmarks read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults titler-check dask scale bench lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults openapi titler-check dask scale bench lock
 
 install: $(ENV)
 
@@ -59,6 +59,9 @@ serving-faults: $(ENV)
 titler-check: $(ENV)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python gguf
 	$(BIN)/pytest -q tests/titles/llama_server.py
+
+openapi: $(ENV)
+	$(BIN)/python -m storyseam.serving.server.openapi > docs/openapi.json
 
 dask: $(ENV)
 	$(BIN)/python examples/dask_cluster.py

@@ -3,11 +3,14 @@
 from setuptools import find_packages, setup
 
 LIGHT = [
+    "aiohttp>=3.10",
     "beautifulsoup4>=4.13",
     "click>=8.2",
     "ftfy>=6.2",
+    "grpcio>=1.66",
     "numpy>=2",
     "onnxruntime>=1.20",
+    "protobuf>=5.26",
     "pycld2>=0.42",
     "pysubs2>=1.7",
     "regex>=2024.4",
@@ -18,14 +21,12 @@ LIGHT = [
     "urllib3>=2.2",
 ]
 PIPELINE = [
-    "aiohttp>=3.10",
     "apache-beam>=2.78,<3",
     "boto3>=1.35",
     "dask>=2024.4.2",
     "distributed>=2024.4.2",
     "filelock>=3.15",
     "google-crc32c>=1.7",
-    "grpcio>=1.66",
     "huggingface-hub>=1",
     "keras>=3.15.1,<4,!=3.16.0",  # 3.16.0 drops the mask after an RNN layer
     "keras-hub>=0.32,<1",
@@ -33,7 +34,6 @@ PIPELINE = [
     "mlflow>=3.18,<4",
     "nltk>=3.10",
     "orjson>=3.10",
-    "protobuf>=5.26",
     "pydantic>=2.10,<3",
     "pyyaml>=6",
     "safetensors>=0.5",
@@ -44,13 +44,16 @@ PIPELINE = [
     "tensorflow-text>=2.21.1,<2.22",
     "tf2onnx>=1.17",
 ]
+GPU = [*PIPELINE, "tensorflow[and-cuda]; sys_platform == 'linux'"]
 DEVELOPMENT = [
     "duckdb",
     "hypothesis",
     "import-linter",
+    "jax",
     "marionette-driver>=3.8; sys_platform == 'linux'",  # on macOS it holds psutil back
     "markdown-it-py",
     "mypy",
+    "openapi-spec-validator",
     "playwright",
     "psutil",
     "pytest",
@@ -79,6 +82,6 @@ setup(
         "storyseam.writers.page": ["page.*", "script/**/*.js"],
     },
     install_requires=LIGHT,
-    extras_require={"pipeline": PIPELINE, "dev": DEVELOPMENT},
+    extras_require={"pipeline": PIPELINE, "gpu": GPU, "dev": DEVELOPMENT},
     entry_points={"console_scripts": ["storyseam = storyseam.cli:main"]},
 )

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+_LONGEST_MESSAGE_BYTES = 1024
+
 
 class Code(IntEnum):
     """Numbered as in gRPC and TensorFlow."""
@@ -35,3 +37,10 @@ class StatusError(Exception):
 
 def invalid(message: str) -> StatusError:
     return StatusError(Code.INVALID_ARGUMENT, message)
+
+
+def shortened(error: Exception) -> str:
+    """A message may quote the request, and gRPC has little room for it."""
+    message = str(error).encode(errors="replace")
+    cut = message[:_LONGEST_MESSAGE_BYTES].decode(errors="ignore")
+    return cut + "...TRUNCATED" if len(message) > _LONGEST_MESSAGE_BYTES else cut

@@ -9,8 +9,7 @@ from tensorflow_serving.config import model_server_config_pb2
 
 from storyseam.errors import InputError
 from storyseam.serving.protocol.status import invalid
-
-METRICS_PATH = "/monitoring/prometheus/metrics"
+from storyseam.serving.server.metrics import METRICS_PATH
 
 # tensorflow-serving-api does not ship this message.
 _MONITORING_PROTO = """

@@ -15,9 +15,9 @@ from tensorflow_serving.apis import (
 
 from storyseam.scorer import DEFAULT_SIGNATURE
 from storyseam.serving.local.saved_model import SavedModel
-from storyseam.serving.protocol.status import Code, StatusError, invalid
+from storyseam.serving.protocol.status import Code, StatusError, invalid, shortened
 from storyseam.serving.protocol.tensor_protos import write_tensor
-from storyseam.serving.server.service import Service, shortened
+from storyseam.serving.server.service import Service
 from storyseam.serving.server.tensors import read_inputs
 
 Method = Callable[[Any, Any, Any], Awaitable[Any]]

@@ -1,10 +1,18 @@
 """Prometheus metrics under TF Serving's names, which prometheus_client would add suffixes to."""
 
+import asyncio
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from storyseam.serving.protocol.status import Code
-from storyseam.serving.server.manager import Version
+from storyseam.serving.protocol.status import Code, StatusError
+
+if TYPE_CHECKING:  # It needs TensorFlow.
+    from storyseam.serving.server.manager import Version
+
+METRICS_PATH = "/monitoring/prometheus/metrics"
 
 _COUNT = ":tensorflow:serving:request_count"
 _LATENCY = ":tensorflow:serving:request_latency"
@@ -19,19 +27,35 @@ class Metrics:
         self._counts: Counter[str] = Counter()
         self._latency: Counter[str] = Counter()
 
-    def record(self, model: str, entrypoint: str, code: Code, seconds: float) -> None:
+    @contextmanager
+    def recording(self, model: str, api: str, entrypoint: str) -> Iterator[None]:
+        """Count the request that runs in the block, by how it ends."""
+        start, code = time.monotonic(), Code.INTERNAL
+        try:
+            yield
+            code = Code.OK
+        except StatusError as error:
+            code = error.code
+            raise
+        except asyncio.CancelledError:
+            code = Code.CANCELLED
+            raise
+        finally:
+            self._record(model, api, entrypoint, code, time.monotonic() - start)
+
+    def _record(self, model: str, api: str, entrypoint: str, code: Code, seconds: float) -> None:
         self._counts[_series(_COUNT, model_name=model, status=code.name)] += 1
         if code is not Code.OK:
             return
         micros = round(seconds * 1e6)
-        labels = {"model_name": model, "API": "Predict", "entrypoint": entrypoint}
+        labels = {"model_name": model, "API": api, "entrypoint": entrypoint}
         for bound in _BUCKET_MICROS:
             le = f"{bound:.0f}".replace("inf", "+Inf")
             self._latency[_series(f"{_LATENCY}_bucket", **labels, le=le)] += micros <= bound
         self._latency[_series(f"{_LATENCY}_sum", **labels)] += micros
         self._latency[_series(f"{_LATENCY}_count", **labels)] += 1
 
-    def render(self, in_flight: int, models: Mapping[str, Mapping[int, Version]]) -> str:
+    def render(self, in_flight: int, models: Mapping[str, Mapping[int, "Version"]]) -> str:
         available = {
             _series("storyseam_version_available", model_name=name, version=str(number)): int(
                 version.model is not None

@@ -25,6 +25,11 @@ class Options:
     max_request_bytes: int = 16 * 2**20
     max_sentences: int = 20_000
     max_waiting_requests: int = 64
+    #: What ``/v1/segment`` uses, as ``name`` and ``label`` do in ``storyseam.connect``.
+    segment_model: str | None = None
+    segment_label: str | None = None
+    #: The models that are the bundled ``fast``, which ``/v1/segment`` runs as ``segment`` does.
+    bundled_fast: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -121,7 +121,7 @@ def _flag(field: Field, annotation: Any) -> Decorator:
     )
 
 
-def _parse_headers(
+def parse_headers(
     ctx: click.Context, param: click.Parameter, lines: tuple[str, ...]
 ) -> dict[str, str] | None:
     headers = {}
@@ -164,7 +164,7 @@ model_options = _grouped(
     click.option(
         "--header",
         multiple=True,
-        callback=_parse_headers,
+        callback=parse_headers,
         metavar="'NAME: VALUE'",
         help="Send this header to the server. May be repeated.",
     ),

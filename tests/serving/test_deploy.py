@@ -2,6 +2,7 @@ import yaml
 
 from storyseam.cli.commands.serve import command
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
+from storyseam.serving.server.metrics import METRICS_PATH
 from tests.serving.harness import tf
 from tests.serving.stock_batcher import assert_batching_changes_nothing
 from tests.shared_data import REPOSITORY
@@ -43,7 +44,7 @@ def test_the_batchers_padding_changes_no_result(exports):
 def test_the_configs_parse(tmp_path):
     models = config.models_in(config.read_model_config(DEPLOY / "models.config"))
     assert list(models) == ["stories", "speakers"]
-    assert config.read_metrics_path(DEPLOY / "monitoring.config") == config.METRICS_PATH
+    assert config.read_metrics_path(DEPLOY / "monitoring.config") == METRICS_PATH
     (tmp_path / "off").write_text("prometheus_config { enable: false }")
     assert config.read_metrics_path(tmp_path / "off") is None
 

@@ -15,12 +15,10 @@ import pytest
 from storyseam.serving.client.connect import connect_scorer
 from storyseam.serving.local.saved_model import SavedModel
 from storyseam.serving.protocol.signature import request_for
+from storyseam.serving.server.workers import WORKERS
 from tests.serving import tiny_model
 from tests.serving.harness import eventually, predict_request, push, refusal, serving, tf
 from tests.serving.tiny_model import SENTENCES
-
-# isort: split
-from storyseam.serving.server.service import WORKERS
 
 PREDICT = "/v1/models/stories:predict"
 

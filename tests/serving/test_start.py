@@ -41,6 +41,12 @@ def test_mistakes_name_their_cause(tmp_path):
     assert "Version 3 in" in refused("--model_base_path", tmp_path / "broken")
     assert "excludes" in refused("--model", "fast", "--model_base_path", tmp_path)
     assert "needs --model_base_path" in refused("--model_name", "stories")
+    backend = "--backend=grpc://127.0.0.1:1"
+    assert "--model does not go with --backend" in refused(backend, "--model", "fast")
+    assert "--port does not go with --backend" in refused(backend, "--port=8500")
+    assert "cannot be 0" in refused(backend, "--rest_api_port=0")
+    assert "grpc://HOST:8500" in refused("--backend", "127.0.0.1:1")
+    assert "need --backend" in refused("--backend_header", "a: b")
     assert "--host is empty" in refused("--host", "")
 
 
@@ -60,11 +66,12 @@ def test_a_task_that_the_folder_lacks_comes_from_fast(tmp_path, monkeypatch):
         (tmp_path / version).mkdir(parents=True)
     started = []
     monkeypatch.setattr(serve, "_bundled", lambda name, task: f"{tmp_path}/{name}/{task}")
-    monkeypatch.setattr(lifecycle, "serve", lambda options, _: started.append(options))
+    monkeypatch.setattr(lifecycle, "serve", lambda options, *_: started.append(options))
     flags = ["--rest_api_port=0", "--enable_model_warmup=false", "--enable_batching"]
     CliRunner().invoke(main, ["serve", "--model", str(tmp_path / "own"), *flags])
     models = {"stories": f"{tmp_path}/own/stories", "speakers": f"{tmp_path}/fast/speakers"}
-    assert started == [Options(models, rest_api_port=None, enable_model_warmup=False)]
+    settings = {"rest_api_port": None, "enable_model_warmup": False, "bundled_fast": ("speakers",)}
+    assert started == [Options(models, **settings)]
 
 
 def test_the_config_file_is_read_again_and_a_bad_edit_changes_nothing(server):

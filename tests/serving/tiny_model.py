@@ -10,7 +10,8 @@ SENTENCES = ["Floods close the valley road.", "", "Zoë said “né”\x00 😀"
 
 
 def settings(mark):
-    return {"format_version": 1, "name": "tiny", "task": "stories", "decoder": {"mark": mark}}
+    hmm = {"kind": "topics", "priors": [1 / 3] * 3, "stay": 0.5, "scale": 1, "adaptation": 0}
+    return {"format_version": 1, "name": "tiny", "task": "stories", "decoder": hmm | {"mark": mark}}
 
 
 def export(folder, mark=1):
