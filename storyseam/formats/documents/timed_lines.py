@@ -60,12 +60,12 @@ def read(text: str, frame_rate: float | None) -> Reading:
 
 def timed_cues(text: str, frame_rate: float | None = None) -> list[Cue]:
     times = list(_TIMED_LINE.finditer(text))
-    spans = [match.group("start", "end") for match in times]
+    spans = [(match["start"], match["end"]) for match in times]
     read_time = TimeReader(chain.from_iterable(spans), frame_rate)
     return [
         # whisper.cpp puts two spaces before a token, and a third if it opens a word.
-        Cue(" " * words.startswith("   ") + words.strip(), *map(read_time, span))
-        for span, words in zip(spans, passages.between(times, text), strict=True)
+        Cue(" " * words.startswith("   ") + words.strip(), read_time(start), read_time(end))
+        for (start, end), words in zip(spans, passages.between(times, text), strict=True)
     ]
 
 
