@@ -74,7 +74,7 @@ class Reading:
 def assemble(name: str, reading: Reading) -> Transcript:
     spellings = Spellings()
     cues = [
-        cue._replace(speaker=_valid(spellings.resolve(cue.speaker))) if cue.speaker else cue
+        cue._replace(speaker=valid(spellings.resolve(cue.speaker))) if cue.speaker else cue
         for cue in reading.cues
         if cue.text.strip()
     ]
@@ -188,7 +188,7 @@ def _join(cues: Sequence[Cue]) -> tuple[str, list[int], _Clock]:
         if shared and cue.start != cue.end:
             ends.pop(length, None)
         separator = _separator(previous, cue) if previous else ""
-        text = _valid(cue.text.strip())
+        text = valid(cue.text.strip())
         length += len(separator)
         offsets.append(length)
         if cue.start is not None and not (shared and cue.start != cue.end):
@@ -244,7 +244,7 @@ def _place(words: Sequence[Word], text: str) -> Iterable[tuple[int, int, Word]]:
             yield first, punctuation.end() if punctuation else position, word
 
 
-def _valid(text: str) -> str:
+def valid(text: str) -> str:
     """JSON can escape half of a surrogate pair, which nothing can write out again."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 

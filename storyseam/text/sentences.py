@@ -79,10 +79,16 @@ def split_text(text: str) -> tuple[Sentence, ...]:
     )
 
 
-def split_at_marks(text: str, marks: Sequence[Mark]) -> tuple[Sentence, ...]:
-    """As ``split_text``, for a caller that has chosen the speakers' marks, in order."""
-    is_punctuated = len(_FULL_STOP.findall(text)) * MAX_SENTENCE_WORDS > text.count(" ")
-    longest = MAX_SENTENCE_WORDS if is_punctuated else _LONGEST
+def split_at_marks(
+    text: str, marks: Sequence[Mark], *, punctuated: bool | None = None
+) -> tuple[Sentence, ...]:
+    """As ``split_text``, for a caller that has chosen the speakers' marks, in order.
+
+    A caller that holds only the end of a text says whether the whole is ``punctuated``.
+    """
+    if punctuated is None:
+        punctuated = len(_FULL_STOP.findall(text)) * MAX_SENTENCE_WORDS > text.count(" ")
+    longest = MAX_SENTENCE_WORDS if punctuated else _LONGEST
     fresh_start = _FRESH_START_IN_ONE_CASE if text.isupper() or text.islower() else _FRESH_START
     shortest = _shortest_sentence(text, len(marks))
     sentences = []
