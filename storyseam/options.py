@@ -1,7 +1,8 @@
-"""What a user may ask of ``segment``. Each field is also a flag of the commands."""
+"""What a user may ask of ``segment`` and ``stream``. Each field is also a flag of the commands."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from numbers import Real
 from typing import Any, Self
 
 from storyseam.errors import InputError
@@ -68,3 +69,29 @@ class Options(Limits):
     @property
     def limits(self) -> Limits:
         return Limits.among(vars(self))
+
+
+@dataclass(frozen=True)
+class StreamOptions:
+    """The arguments of ``Segmenter.stream``."""
+
+    delay_words: int = option(100, "Announce a boundary within this many words of it.", "N")
+    silence_seconds: float = option(8.0, "After this long with no caption, decide.", "SECONDS")
+    turns: bool = option(True, "Find the stories only.")
+    min_words: int | None = option(None, "No story of fewer words, but for the last.", "N")
+    max_words: int = option(5000, "End a story at about this many words.", "N")
+    sensitivity: float = option(0.5, "Higher finds more stories, lower finds fewer.", "0..1")
+    language: str | None = option(None, "A BCP 47 code (default: found from the words).", "CODE")
+
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> Self:
+        return cls(**{each.name: values[each.name] for each in fields(cls)})
+
+    def __post_init__(self) -> None:
+        for name in ("delay_words", "max_words"):
+            value = getattr(self, name)
+            if not (isinstance(value, Real) and value >= 1 and value % 1 == 0):
+                raise InputError(f"{name} is {value!r}, but must be a whole number, 1 or more.")
+        if not 0 < self.silence_seconds < float("inf"):
+            raise InputError(f"silence_seconds is {self.silence_seconds}, but must be more than 0.")
+        Limits(self.min_words, self.max_words, sensitivity=self.sensitivity)

@@ -13,9 +13,10 @@ from storyseam.decoding import kept
 from storyseam.decoding.by_settings import decode_stories, decode_turns, given_turns
 from storyseam.decoding.cut import Cut
 from storyseam.errors import InputError
-from storyseam.options import Options
+from storyseam.options import Options, StreamOptions
 from storyseam.result import Result, Story, Turn
 from storyseam.scorer import TASKS, PreparedText, Scorer, Task
+from storyseam.stream import Stream
 from storyseam.text.speaker_marks import has_all_turns
 from storyseam.transcript import Sentence, Transcript
 
@@ -92,6 +93,24 @@ class Segmenter:
             language=transcript.language,
         )
         return kept.with_earlier_findings(result, transcript) if keep else result
+
+    def stream(
+        self,
+        delay_words: int = 100,
+        *,
+        silence_seconds: float = 8.0,
+        turns: bool = True,
+        min_words: int | None = None,
+        max_words: int = 5000,
+        sensitivity: float = 0.5,
+        language: str | None = None,
+    ) -> Stream:
+        """Segment one channel's captions as they arrive, with ``push`` and ``close``.
+
+        A boundary is announced within ``delay_words`` of it, or after ``silence_seconds`` with no
+        caption. ``max_words`` bounds the memory. The rest are as for ``segment``.
+        """
+        return Stream(self._scorer, self._describer, StreamOptions.among(locals()))
 
     def close(self) -> None:
         """Release any connections."""

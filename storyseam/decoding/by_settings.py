@@ -16,7 +16,7 @@ from storyseam.transcript import Sentence, Transcript
 
 
 def decode_stories(scores: Scores, sentences: Sequence[Sentence], limits: Limits) -> Cut:
-    decoder = _decoder(scores, "gaps", "topics")
+    decoder = decoder_of(scores, "gaps", "topics")
     if decoder["kind"] == "gaps":
         return decode_gap_scores(scores, sentences, limits, decoder)
     cut = decode_topic_scores(scores.values, sentences, decoder)
@@ -59,12 +59,12 @@ def given_turns(transcript: Transcript) -> Cut:
 def decode_turns(scores: Scores, transcript: Transcript) -> Cut:
     """The turns that the source gives, and those that the model finds between them."""
     probabilities = np.maximum(scores.values[:, 1], given_turns(transcript).probabilities)
-    threshold = _decoder(scores, "threshold")["threshold"]
+    threshold = decoder_of(scores, "threshold")["threshold"]
     starts = np.flatnonzero(probabilities[1:] > threshold) + 1
     return Cut(starts.tolist(), probabilities[starts].tolist(), probabilities)
 
 
-def _decoder(scores: Scores, *kinds: str) -> dict:
+def decoder_of(scores: Scores, *kinds: str) -> dict:
     decoder = scores.settings["decoder"]
     if decoder["kind"] not in kinds:
         raise ModelError(

@@ -53,7 +53,7 @@ class GapDecoder:
     def decode(self, probabilities: Floats, sentences: Sequence[Sentence], limits: Limits) -> Cut:
         """The best cut that honours ``limits``; an ``InputError`` if there is none."""
         words = np.cumsum([0, *(sentence.word_count for sentence in sentences)])
-        inner = _with_marks(probabilities, sentences)
+        inner = with_marks(probabilities, sentences)
         peaks = self.peaks(inner, words[:-1])
         gains, durations = logit(peaks[1:]) - logit(self.threshold), self.durations
         # Unless something forces a cut, one that gains nothing is never made.
@@ -142,7 +142,7 @@ def confidence_features(
     return np.stack([logit(_softly_capped(mass, 0.97)) for mass in (peaks[starts], near)], axis=-1)
 
 
-def _with_marks(probabilities: Floats, sentences: Sequence[Sentence]) -> Floats:
+def with_marks(probabilities: Floats, sentences: Sequence[Sentence]) -> Floats:
     """The probabilities with ``>>>`` counted in, and with none at the transcript's start."""
     inner = np.array(probabilities, float)
     marked = [index for index, sentence in enumerate(sentences) if sentence.story_mark]
