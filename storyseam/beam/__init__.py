@@ -8,5 +8,6 @@ logging.getLogger().addFilter(lambda record: not any(n in str(record.msg) for n 
 
 from storyseam.beam.rows import Reject, ResultRow  # noqa: E402 (Beam warns as it is imported)
 from storyseam.beam.segment import Segment  # noqa: E402
+from storyseam.beam.segment_stream import SegmentStream  # noqa: E402
 
-__all__ = ["Reject", "ResultRow", "Segment"]
+__all__ = ["Reject", "ResultRow", "Segment", "SegmentStream"]
