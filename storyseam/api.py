@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from storyseam import formats
 from storyseam.errors import InputError
+from storyseam.formats.source import Source, name_of
 from storyseam.models import open_scorer
 from storyseam.segmenter import Segmenter
 from storyseam.titles.describer import Describer, TitlerChoice
@@ -14,25 +15,26 @@ PathLike = str | os.PathLike[str]
 
 
 def read(
-    path: PathLike,
+    path: Source,
     input_format: str | None = None,
     *,
     time_unit: str | None = None,
     frame_rate: float | None = None,
 ) -> Transcript:
-    """The transcript in a file of any supported format.
+    """The transcript in a file of any supported format: by path or URL, as bytes, or open.
 
     ``time_unit`` (``s``, ``cs``, ``ms``, ``us``, ``ticks`` or ``ns``) and ``frame_rate`` settle
     what the file does not state.
     """
     first, *others = read_all(path, input_format, time_unit=time_unit, frame_rate=frame_rate)
     if others:
-        raise InputError(f"{path}: it holds {len(others) + 1} transcripts. Use storyseam.read_all.")
+        count = len(others) + 1
+        raise InputError(f"{name_of(path)}: it holds {count} transcripts. Use storyseam.read_all.")
     return first
 
 
 def read_all(
-    path: PathLike,
+    path: Source,
     input_format: str | None = None,
     *,
     time_unit: str | None = None,
@@ -40,7 +42,7 @@ def read_all(
 ) -> list[Transcript]:
     """Every transcript in a file; a corpus holds many."""
     options = formats.ReadOptions(input_format, time_unit, frame_rate)
-    return formats.read_all(os.fspath(path), options)
+    return formats.read_all(path, options)
 
 
 def load(

@@ -48,11 +48,11 @@ _OPENING_CHARACTERS = 4000
 _MOST_WARNINGS = 20
 
 
-def read_all(path: str | Path, options: ReadOptions = _DEFAULTS) -> list[Transcript]:
+def read_all(path: source.Source, options: ReadOptions = _DEFAULTS) -> list[Transcript]:
     """The transcripts in a file: one, or a corpus's many. ``-`` is standard input."""
-    name = "stdin" if path == "-" else str(path)
+    name = source.name_of(path)
     with _naming(name):
-        data = source.load(str(path))
+        data = source.load(path)
     return parse(data, name, options)
 
 

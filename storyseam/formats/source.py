@@ -1,21 +1,28 @@
-"""From a path to its bytes, and from bytes to text."""
+"""From a source to its bytes, and from bytes to text."""
 
 import codecs
 import gzip
 import io
 import logging
+import os
 import re
 import sys
 import zlib
 from pathlib import Path
+from typing import IO, Any
 
 from bs4 import UnicodeDammit
 
+from storyseam import storage
 from storyseam.errors import InputError
 
 #: A day's broadcast is 2 MB as captions, and 100 MB in the wordiest recognizer's JSON.
 MAX_BYTES = 256 * 2**20
 
+#: A path, a URL, a file's content, or an open file.
+Source = str | os.PathLike[str] | bytes | IO[Any]
+
+_BLOCK = 8 << 20
 _SAMPLE = 4096
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*+m")
@@ -24,9 +31,25 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
-def load(path: str) -> bytes:
-    """The file's bytes. ``-`` is standard input."""
+def name_of(source: Source) -> str:
+    """For messages, and for the transcript's id."""
+    if isinstance(source, str | os.PathLike):
+        return "stdin" if source == "-" else storage.shown(os.fspath(source))
+    name = getattr(source, "name", None)
+    return name if isinstance(name, str) else "text"
+
+
+def load(source: Source) -> bytes:
+    """Its bytes. ``-`` is standard input."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
     try:
+        if not isinstance(source, str | os.PathLike):
+            return _rest_of(source)
+        path = os.fspath(source)
+        if "://" in path:
+            with storage.open_file(path) as remote:
+                return _rest_of(remote)
         if path == "-":
             if sys.stdin is None or sys.stdin.closed:
                 raise InputError("it is closed. Pipe a transcript in, or name a file.")
@@ -37,7 +60,20 @@ def load(path: str) -> bytes:
     except IsADirectoryError:
         raise InputError("this is a folder. Name the files in it.") from None
     except OSError as error:
-        raise InputError(f"{error.strerror}. Check the path.") from None
+        raise InputError(f"{error.strerror or error}. Check the path.") from None
+
+
+def _rest_of(file: IO[Any]) -> bytes:
+    """A stream may give less than it is asked for. Reading stops once it is past the limit."""
+    if not hasattr(file, "read"):
+        raise TypeError(f"Give a path, a URL, bytes or an open file, not {type(file).__name__}.")
+    data = bytearray()
+    try:
+        while len(data) <= MAX_BYTES and (block := file.read(_BLOCK)):
+            data += block.encode(errors="replace") if isinstance(block, str) else block
+    except UnicodeDecodeError as error:
+        raise InputError(f'it is not {error.encoding} text. Open it in the mode "rb".') from None
+    return bytes(data)
 
 
 def unpack(data: bytes) -> bytes:
