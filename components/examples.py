@@ -14,6 +14,7 @@ from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics,
 from storyseam.components.data.beam import (
     BeamOptions,
     ReadRecords,
+    WriteExamples,
     WriteRecords,
     pipeline,
     random_for,
@@ -94,10 +95,7 @@ def examples(
             | beam.ParDo(_Validate(topics))
         )
         for split, records in (("train", train), ("validation", validation)):
-            writer = beam.io.WriteToTFRecord(
-                output / split, file_name_suffix=".tfrecord", num_shards=mixing.shards
-            )
-            _ = records | f"Write {split}" >> writer
+            _ = records | f"Write {split}" >> WriteExamples(output / split, mixing.shards)
             sizes = records | f"Measure {split}" >> beam.Map(lambda record: (1, tokens_in(record)))
             count = sizes | f"Count {split}" >> beam.CombineGlobally(TupleCombineFn(sum, sum))
             _ = count | f"Keep {split} count" >> WriteRecords(output / f"count-{split}")

@@ -8,7 +8,7 @@ import keras
 import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Decoder, Export, Vocabulary, Weights
 from storyseam.components.data.tf_tokenizer import GraphTokenizer
 from storyseam.components.packaging.export_graph import in_groups, without_cudnn
@@ -41,7 +41,8 @@ def export(
 ) -> None:
     model = StoredModel(weights.uri).load(vocabulary)
     settings = served_settings(name, task, decoder)
-    write_saved_model(output.saved_model(task), model, vocabulary.preparation(), settings)
+    with storage.local_draft(output.saved_model(task)) as folder:
+        write_saved_model(folder, model, vocabulary.preparation(), settings)
 
 
 def served_settings(name: str, task: Task, decoder: Decoder) -> dict[str, Any]:
@@ -77,7 +78,7 @@ def write_saved_model(
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     with without_cudnn(model):
         tf.saved_model.save(module, folder, signatures, options)
-    files.write_json(f"{folder}/assets.extra/storyseam.json", settings)
+    storage.write_json(f"{folder}/assets.extra/storyseam.json", settings)
     with tf.io.TFRecordWriter(f"{folder}/assets.extra/tf_serving_warmup_requests") as writer:
         for evidence in (None, tf.zeros([len(_WARM_UP), EVIDENCE_CHANNELS]).numpy()):
             log = prediction_log_pb2.PredictionLog()

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from storyseam import storage
 from storyseam.components.artifacts import Evaluation
 from storyseam.components.training.trained_scorer import TrainedScorer
 from storyseam.errors import ModelError
@@ -41,6 +42,16 @@ def serving_faults(
 
     The scores must be the ``trainer``'s, if that is still at hand.
     """
+    with storage.local_copy(serving_folder) as folder:
+        yield from _serving_faults(folder, task, transcripts, trainer)
+
+
+def _serving_faults(
+    serving_folder: str,
+    task: Task,
+    transcripts: Iterable[Transcript],
+    trainer: TrainedScorer | None,
+) -> Iterator[str]:
     try:
         with (
             running_server(serving_folder) as server,

@@ -10,11 +10,11 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
 
-from storyseam import formats
-from storyseam.components import files
+from storyseam import formats, storage
 from storyseam.components.artifacts import SPLITS, Corpus, Split
 from storyseam.components.data.beam import (
     BeamOptions,
+    WriteLines,
     WriteRecords,
     pipeline,
     random_for,
@@ -48,14 +48,14 @@ def ingest(
     if validation_share and not (statistics["train"] and statistics["validation"]):
         # Of a few transcripts, the draw may take none or all. Then exactly one is held out.
         splits: tuple[Split, ...] = ("train", "validation")
-        kept = (record for s in splits for record in files.read_json_lines(output.shards(s)))
+        kept = (record for s in splits for record in storage.read_json_lines(output.shards(s)))
         digests = {_digest(from_record(record)) for record in kept}
-        for path in files.gfile.glob(output / "*.jsonl*"):
-            files.gfile.remove(path)
+        for path in storage.match(output / "*.jsonl*"):
+            storage.remove(path)
         only = min(digests) if len(digests) > 1 else None
         statistics = _split(output, sources, task, _HoldOut(only=only), beam_options)
     _check(statistics, task, max_rejects, output / "rejects.jsonl")
-    files.write_json(output / "statistics.json", statistics)
+    storage.write_json(output / "statistics.json", statistics)
 
 
 @dataclass(frozen=True)
@@ -94,13 +94,13 @@ def _split(
             (_COUNTS, routed[_COUNTS] | beam.CombinePerKey(sum)),
         ):
             lines = records | f"Encode {name}" >> beam.Map(json.dumps)
-            _ = lines | name >> beam.io.WriteToText(output / name, ".jsonl", shard_name_template="")
+            _ = lines | name >> WriteLines(output / f"{name}.jsonl")
 
     statistics: Statistics = {split: {} for split in (*SPLITS, _REJECTS)}
-    for line in sorted(files.read_bytes(output / "counts.jsonl").splitlines()):
+    for line in sorted(storage.read_bytes(output / "counts.jsonl").splitlines()):
         (split, corpus, name), count = json.loads(line)
         statistics[split].setdefault(corpus, Counter())[name] = count
-    files.gfile.remove(output / "counts.jsonl")
+    storage.remove(output / "counts.jsonl")
     return statistics
 
 
@@ -227,7 +227,7 @@ def _check(statistics: Statistics, task: Task | None, limit: float, rejects: str
     }
     records = sum(totals.values())
     if totals[_REJECTS] > limit * records:
-        lines = map(json.loads, files.gfile.GFile(rejects))
+        lines = map(json.loads, storage.read_lines(rejects))
         first = next(line for line in lines if "kept" not in line)
         raise InputError(
             f"{totals[_REJECTS]} of {records} records are bad, more than data.max_rejects "

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
-from storyseam import bundled
-from storyseam.components import files
+from storyseam import bundled, storage
 from storyseam.components.artifacts import Corpus, Vectors
 from storyseam.components.data.beam import (
     BeamOptions,
@@ -38,10 +37,10 @@ _BATCH = 512
 def distil_vectors(
     output: Vectors, corpus: Corpus, settings: Distillation, seed: int, beam_options: BeamOptions
 ) -> None:
-    with files.gfile.GFile(f"{sentence_encoder.fetch_encoder()}/vocab.txt") as lines:
-        table = {line.rstrip("\n"): id_ for id_, line in enumerate(lines)}
+    lines = storage.read_lines(f"{sentence_encoder.fetch_encoder()}/vocab.txt")
+    table = {line.decode().rstrip("\n"): id_ for id_, line in enumerate(lines)}
     preparation = TextPreparation("pieces", table, sentence_encoder.UNKNOWN, SEPARATOR)
-    files.write_bytes(output / "text.json", preparation.to_json().encode())
+    storage.write_bytes(output / "text.json", preparation.to_json().encode())
 
     with pipeline(beam_options) as root:
         _ = (
@@ -54,10 +53,10 @@ def distil_vectors(
             | beam.FlatMapTuple(lambda _, drawn: drawn)
             | WriteRecords(output / "sample")
         )
-    passages = [np.int32(ids) for _, ids in sorted(files.read_json_lines(output / "sample-*"))]
+    passages = [np.int32(ids) for _, ids in sorted(storage.read_json_lines(output / "sample-*"))]
     keras.utils.set_random_seed(seed)
     tables = _fit(passages, len(table), settings, np.random.default_rng(seed))
-    files.write_arrays(output / "tables.npz", bundled.pack_tables(tables))
+    storage.write_arrays(output / "tables.npz", bundled.pack_tables(tables))
 
 
 def _passages(story: Encoded, seed: int) -> Iterator[tuple[str, tuple[int, list[int]]]]:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from itertools import count
 from typing import Self
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import (
     Decoder,
     Evaluation,
@@ -89,7 +89,7 @@ class Experiment:
             self.tag(drift="; ".join(report["drift"]))
         scores = flattened(report["scores"] | {"before": report.get("scores_before", {})})
         self.measure({k: v for k, v in scores if k.rpartition(".")[2] in _LOGGED_SCORES})
-        for name in sorted(files.gfile.listdir(evaluation.uri)):
+        for name in storage.children(evaluation.uri):
             if name.endswith(".png"):
                 self.attach(evaluation / name)
         if topics:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.packaging.releases import Releases
 from storyseam.scorer import Task
 
@@ -14,17 +14,17 @@ Report = dict[str, Any]
 
 def save_report(root: str, report: Report) -> str:
     path = f"{root}/runs/{report['run']}.json"
-    files.write_json(path, {"format_version": REPORT_FORMAT_VERSION} | report)
+    storage.write_json(path, {"format_version": REPORT_FORMAT_VERSION} | report)
     return path
 
 
 def reports_of(root: str, task: Task) -> Iterator[Report]:
     """The newest first."""
     folder = f"{root}/runs"
-    names = files.gfile.listdir(folder) if files.gfile.exists(folder) else []
+    names = storage.children(folder) if storage.exists(folder) else []
     for name in sorted(names, reverse=True):
         if name[0].isdigit() and name.endswith(".json"):
-            report = files.read_json(f"{folder}/{name}")
+            report = storage.read_json(f"{folder}/{name}")
             if report["config"]["task"] == task:
                 yield report
 

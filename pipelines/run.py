@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from storyseam import bundled
-from storyseam.components import files, gate
+from storyseam import bundled, storage
+from storyseam.components import gate
 from storyseam.components.artifacts import (
     Corpus,
     Evaluation,
@@ -20,6 +20,7 @@ from storyseam.components.artifacts import (
     Vocabulary,
 )
 from storyseam.components.calibrate import calibrate
+from storyseam.components.data.beam import configure_storage
 from storyseam.components.data.shuffling import average_programme_words
 from storyseam.components.data.sources import Source, find_sources, fingerprint
 from storyseam.components.evaluate import evaluate
@@ -48,6 +49,7 @@ def run_pipeline(tree: Tree, source: str) -> Report:
     """``source`` names the config in errors."""
     config, trials = parse_trials(tree, source)
     task, runner = config.task, Runner(config.root)
+    configure_storage(config.beam)
     with working_in(config.root):
         sources = find_sources(config.data)
         with Experiment.started(config.registered_model, config, fingerprint(sources)) as run:
@@ -222,7 +224,7 @@ def _evaluate(runner: Runner, trained: Trained, location: str, contents: str) ->
 def _check_data(config: Config, corpus: Corpus) -> list[str]:
     """Warn of bad records and of drift, and return the drift."""
     rejects = corpus / "rejects.jsonl"
-    if count := sum(1 for _ in files.gfile.GFile(rejects)):
+    if count := sum(1 for _ in storage.read_lines(rejects)):
         _warn(f"{count} records were bad, in whole or in part: {rejects}")
     if not (last := next(reports_of(config.root, config.task), None)):
         return []

@@ -14,7 +14,7 @@ import tensorflow as tf
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Artifact
 from storyseam.components.packaging.code_hash import code_hash
 from storyseam.errors import StoryseamError
@@ -43,7 +43,7 @@ class Runner:
         key = hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()[:16]
         output = signature.parameters["output"].annotation(f"{self._root}/artifacts/{name}/{key}")
 
-        reused = files.gfile.exists(output / MANIFEST)
+        reused = storage.exists(output / MANIFEST)
         if all(earlier["key"] != key for earlier in self.stages):
             print(f"{name}: {'reused' if reused else 'running'}", file=sys.stderr)
             self.stages.append({"stage": name, "key": key, "reused": reused})
@@ -52,8 +52,8 @@ class Runner:
             started = time.monotonic()
             stage(output, *args, **kwargs)
             seconds = round(time.monotonic() - started, 1)
-            files.write_json(output / MANIFEST, manifest | {"seconds": seconds})
-            files.remove_tree(output / "checkpoints")
+            storage.write_json(output / MANIFEST, manifest | {"seconds": seconds})
+            storage.remove(output / "checkpoints")
         return output
 
 
@@ -73,8 +73,9 @@ def working_in(root: str) -> Iterator[None]:
 @contextmanager
 def _exclusive(root: str) -> Iterator[None]:
     """Wait for any other run on a local root. The system frees the lock if its holder dies."""
-    files.gfile.makedirs(root)
-    if "://" in root:
+    storage.make_folder(root)
+    if storage.is_url(root):
+        storage.exists(root)  # A missing bucket shows before any work is done.
         yield
         return
     lock = FileLock(f"{root}/.lock")
@@ -106,8 +107,7 @@ def _manifest(stage: Callable[..., None], arguments: dict[str, Any]) -> dict[str
 
 def _clear(output: Artifact) -> None:
     """Remove what an interrupted run left, but for the checkpoints that training resumes from."""
-    files.gfile.makedirs(output.uri)
-    for name in files.gfile.listdir(output.uri):
-        if name.rstrip("/") != "checkpoints":
-            remove = files.gfile.rmtree if files.gfile.isdir(output / name) else files.gfile.remove
-            remove(output / name)
+    storage.make_folder(output.uri)
+    for name in storage.children(output.uri):
+        if name != "checkpoints":
+            storage.remove(output / name)

@@ -2,9 +2,8 @@
 
 import os
 from functools import partial
-from pathlib import Path
 
-from storyseam import bundled
+from storyseam import bundled, storage
 from storyseam.errors import ModelError
 from storyseam.scorer import Scorer, TaskScorer
 from storyseam.serving import registry
@@ -27,7 +26,7 @@ def open_scorer(name: str) -> Scorer:
 def locate(name: str) -> str:
     """A bundled model's name, or a folder's URL or absolute path: the same in any process."""
     if name in bundled.NAMES or "://" in name:
-        return name
+        return name.rstrip("/")
     if registry.is_registered_name(name):
         return registry.serving_folder(name)
     if not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
@@ -40,10 +39,13 @@ def locate(name: str) -> str:
 
 def saved_models(location: str) -> list[str]:
     """The newest version of each task in a ``serving`` folder, a task's folder or one version."""
-    if Path(location, "saved_model.pb").exists():
-        return [location]
-    bases = [location] if version_folders(location) else served_tasks(location).values()
-    return [max(version_folders(base).items())[1] for base in bases]
+    try:
+        if storage.exists(f"{location}/saved_model.pb"):
+            return [location]
+        bases = [location] if version_folders(location) else served_tasks(location).values()
+        return [max(version_folders(base).items())[1] for base in bases]
+    except OSError as error:
+        raise ModelError(f"{location}: cannot read this folder ({error}).") from None
 
 
 def _load_bundled(name: str) -> list[TaskScorer]:

@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,13 @@ _READERS = 16
 
 def is_url(path: str) -> bool:
     return "://" in _plain(path)
+
+
+def shown(path: str) -> str:
+    """For ids and messages. A web address's password and query may be secrets."""
+    if not path.startswith(("http://", "https://")):
+        return path
+    return unquote(re.sub(r"(?<=://)[^/]*@|[?#].*", "", path))
 
 
 def absolute(path: str) -> str:
@@ -90,6 +98,11 @@ def read_all(paths: Sequence[str]) -> Iterator[bytes]:
     with ThreadPoolExecutor(_READERS) as pool:
         for batch in range(0, len(paths), _READERS):
             yield from pool.map(read_bytes, paths[batch : batch + _READERS])
+
+
+def read_lines(path: str) -> Iterator[bytes]:
+    with open_file(path) as file:
+        yield from file
 
 
 def read_json(path: str) -> Any:
@@ -162,6 +175,9 @@ def make_folder(path: str) -> None:
 
 
 def copy(source: str, target: str) -> None:
+    if is_url(source) and source.partition("://")[0] == target.partition("://")[0]:
+        store_for(source).copy(source, target)
+        return
     with open_file(source) as original, creating(target) as file:
         shutil.copyfileobj(original, file)
 
@@ -200,11 +216,9 @@ def move(source: str, target: str) -> None:
     if not is_url(source):
         Path(_plain(target)).parent.mkdir(parents=True, exist_ok=True)
         Path(_plain(source)).replace(_plain(target))
-    elif (store := store_for(source)).size(source) is not None:
-        store.copy(source, target)
-        store.delete([source])
     else:
-        copy_tree(source, target)
+        is_file = store_for(source).size(source) is not None
+        (copy if is_file else copy_tree)(source, target)
         remove(source)
 
 

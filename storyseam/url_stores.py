@@ -10,15 +10,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
 _BLOCK_BYTES = 8 << 20
+_WEB_SECONDS, _WEB_TRIES = 30, 3
 
 
 class Store(ABC):
     @abstractmethod
     def open(self, url: str) -> BinaryIO:
-        """A file that can seek."""
+        """A buffered file, which can seek unless it is on the web."""
 
     @abstractmethod
     def size(self, url: str) -> int | None:
@@ -47,6 +48,8 @@ class Store(ABC):
 def store_for(url: str) -> Store:
     scheme = url.partition("://")[0]
     try:
+        if scheme in ("http", "https"):
+            return _Web()
         if scheme == "s3":
             return _S3()
         if scheme == "ram" or (scheme == "gs" and not _installed("google.cloud.storage")):
@@ -61,6 +64,57 @@ def _installed(module: str) -> bool:
         return find_spec(module) is not None
     except ModuleNotFoundError:
         return False
+
+
+class _Web(Store):
+    """It can only be read, one file at a time."""
+
+    def open(self, url: str) -> BinaryIO:
+        import urllib3
+
+        with _web_errors():
+            response = urllib3.request(
+                "GET", url, preload_content=False, timeout=_WEB_SECONDS, retries=_WEB_TRIES
+            )
+        if response.status != 200:
+            response.close()
+            raise OSError(f"the server answers {response.status} {response.reason}")
+        return io.BufferedReader(_Download(response))
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise OSError("a web address can only be read, as one file")
+
+    size = sizes = upload = delete = _refuse
+
+
+class _Download(io.RawIOBase):
+    def __init__(self, response: Any) -> None:
+        self._response = response
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _web_errors():
+            data = self._response.read(min(len(buffer), _BLOCK_BYTES))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        self._response.close()
+        super().close()
+
+
+@contextmanager
+def _web_errors() -> Iterator[None]:
+    """urllib3's own messages repeat the URL, whose query may be a secret."""
+    from urllib3.exceptions import HTTPError
+
+    try:
+        yield
+    except HTTPError as error:
+        cause = getattr(error, "reason", None) or error
+        raise OSError(f"the download failed: {cause.__cause__ or type(cause).__name__}") from None
 
 
 class _S3(Store):
@@ -240,7 +294,7 @@ class _TensorFlowStore(Store):
 
     def open(self, url: str) -> BinaryIO:
         with self._reporting(), self._files.GFile(url, "rb") as file:
-            return io.BytesIO(file.read())
+            return io.BufferedReader(io.BytesIO(file.read()))
 
     def size(self, url: str) -> int | None:
         with self._reporting():

@@ -1,11 +1,13 @@
 """A passage as a TFRecord, and TFRecords as batches for Keras."""
 
 import hashlib
+from collections.abc import Iterator
 from typing import Any
 
 import tensorflow as tf
+from apache_beam.io.tfrecordio import _TFRecordUtil
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.data.passage import NO_SIDE, Passage, Side
 from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN
 
@@ -34,12 +36,25 @@ def read_records(pattern: str) -> tf.data.Dataset:
     """Beam numbers its shards by chance, so they are ordered by what they begin with."""
 
     def opening(path: str) -> bytes:
-        with files.gfile.GFile(path, "rb") as file:
+        with storage.open_file(path) as file:
             return hashlib.sha256(file.read(1 << 16)).digest()
 
-    paths = sorted(files.gfile.glob(pattern), key=opening)
+    paths = sorted(storage.match(pattern), key=opening)
     shards = tf.data.Dataset.from_tensor_slices(paths)
-    return shards.interleave(tf.data.TFRecordDataset, cycle_length=len(paths)).map(_parse)
+    read = _streamed if storage.is_url(pattern) else tf.data.TFRecordDataset
+    return shards.interleave(read, cycle_length=len(paths)).map(_parse)
+
+
+def _streamed(url: Any) -> tf.data.Dataset:
+    """TensorFlow's own files have no S3."""
+
+    def records(url: bytes) -> Iterator[bytes]:
+        with storage.open_file(url.decode()) as file:
+            while record := _TFRecordUtil.read_record(file):
+                yield record
+
+    record = tf.TensorSpec([], tf.string)
+    return tf.data.Dataset.from_generator(records, output_signature=record, args=[url])
 
 
 def _parse(record: Any) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import tensorflow as tf
 
-from storyseam.components import files
+from storyseam import storage
 
 
 @dataclass(frozen=True)
@@ -17,11 +17,12 @@ class Identity:
 
     @classmethod
     def of(cls, saved_model: str) -> Self:
-        reader = tf.train.load_checkpoint(f"{saved_model}/variables/variables")
-        types = reader.get_variable_to_dtype_map()
-        tensors = (reader.get_tensor(name) for name in types if types[name].is_floating)
-        weights = sorted(hashlib.sha256(tensor.tobytes()).hexdigest() for tensor in tensors)
-        settings = files.read_json(f"{saved_model}/assets.extra/storyseam.json")
+        with storage.local_copy(f"{saved_model}/variables") as variables:
+            reader = tf.train.load_checkpoint(f"{variables}/variables")
+            types = reader.get_variable_to_dtype_map()
+            tensors = (reader.get_tensor(name) for name in types if types[name].is_floating)
+            weights = sorted(hashlib.sha256(tensor.tobytes()).hexdigest() for tensor in tensors)
+        settings = storage.read_json(f"{saved_model}/assets.extra/storyseam.json")
         return cls(weights, settings["decoder"])
 
     def matches(self, saved_model: str) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.packaging.identity import Identity
 from storyseam.errors import InputError
 from storyseam.scorer import Task
@@ -42,7 +42,7 @@ class Releases:
     def lineage(self, version: int) -> dict[str, Any]:
         """Empty for a version that was copied in from elsewhere."""
         path = f"{self.folder(version)}/{_LINEAGE}"
-        return files.read_json(path) if files.gfile.exists(path) else {}
+        return storage.read_json(path) if storage.exists(path) else {}
 
     def rolled_back_as(self, saved_model: str) -> int | None:
         """The withdrawn version that is this model, unless someone has promoted it since."""
@@ -59,12 +59,12 @@ class Releases:
         """A server sees a whole version or none. It never rereads a number, so none is reused."""
         version = max([0, *self.versions(), *self.withdrawn()]) + 1
         staging = f"{self._base}/staging"
-        files.remove_tree(staging)
-        files.copy_tree(saved_model, staging)
+        storage.remove(staging)
+        storage.copy_tree(saved_model, staging)
         if lineage:
             versioned = lineage | {"format_version": LINEAGE_FORMAT_VERSION, "version": version}
-            files.write_json(f"{staging}/{_LINEAGE}", versioned)
-        files.gfile.rename(staging, f"{self._base}/{version}")
+            storage.write_json(f"{staging}/{_LINEAGE}", versioned)
+        storage.move(staging, f"{self._base}/{version}")
         return version
 
     def roll_back(self) -> tuple[int, int]:
@@ -72,6 +72,5 @@ class Releases:
         if len(self.versions()) < 2:
             raise InputError(f"{self._base}: there is no earlier version to go back to.")
         *_, earlier, newest = self.versions()
-        files.gfile.makedirs(self._withdrawn)
-        files.gfile.rename(self.folder(newest), f"{self._withdrawn}/{newest}")
+        storage.move(self.folder(newest), f"{self._withdrawn}/{newest}")
         return newest, earlier

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Callable
 from itertools import pairwise
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import keras
 import tensorflow as tf
 
+from storyseam import storage
 from storyseam.components.settings.training import Training
 from storyseam.errors import InputError
 
@@ -33,6 +35,12 @@ class Checkpoints(keras.callbacks.Callback):
         checkpoint = tf.train.Checkpoint(
             state=[variable.value for variable in state], best=self._best, history=self._history
         )
+        self._url = folder if storage.is_url(folder) else None
+        if self._url:  # TensorFlow's own files have no S3.
+            self._copy = TemporaryDirectory(prefix="storyseam-")
+            folder = self._copy.name
+            if storage.exists(self._url):
+                storage.copy_tree(self._url, folder)
         self._manager = tf.train.CheckpointManager(checkpoint, folder, max_to_keep=1)
         self._manager.restore_or_initialize()
         self.history: list[dict[str, float]] = json.loads(self._history.numpy())
@@ -56,6 +64,8 @@ class Checkpoints(keras.callbacks.Callback):
             optimizer.learning_rate = figures["learning_rate"] / 2
         self._history.assign(json.dumps(self.history))
         self._manager.save()
+        if self._url:
+            _upload(self._manager.directory, self._url)
         self._report(figures)
 
     def finished(self) -> bool:
@@ -68,3 +78,12 @@ class Checkpoints(keras.callbacks.Callback):
     def _epochs_since_best(self) -> int:
         losses = [figures["val_loss"] for figures in reversed(self.history)]
         return losses.index(min(losses))
+
+
+def _upload(folder: str, url: str) -> None:
+    """The file ``checkpoint`` names the others, so it goes last, and the old ones after it."""
+    names = sorted(storage.children(folder), key=lambda name: name == "checkpoint")
+    for name in names:
+        storage.copy(f"{folder}/{name}", f"{url}/{name}")
+    for name in set(storage.children(url)).difference(names):
+        storage.remove(f"{url}/{name}")

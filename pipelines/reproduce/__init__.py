@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from storyseam.components import files
+from storyseam.components.data.beam import configure_storage
 from storyseam.components.data.sources import find_sources, fingerprint
 from storyseam.errors import InputError
 from storyseam.pipelines.config import Tree, parse_config
@@ -28,6 +29,7 @@ def reproduce(task: Task, tree: Tree, source: str) -> tuple[str, str]:
     if not config.data.test:
         raise InputError(f"{source}: data.test is missing, and the tables are made from it.")
     folder = f"{config.root}/reproduce-{task}"
+    configure_storage(config.beam)
     with working_in(config.root):
         sources = find_sources(config.data)
         with Experiment.started(f"reproduce {task}", config, fingerprint(sources)) as run:

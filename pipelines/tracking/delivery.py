@@ -10,7 +10,7 @@ from mlflow.entities import Metric, Param
 from mlflow.exceptions import MlflowException
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.pipelines.tracking.flavour import write_flavour
 from storyseam.pipelines.tracking.store import Store
 from storyseam.serving.registry import NUMBER_FILE
@@ -67,7 +67,7 @@ class Delivery:
         if path := self._in_root(event["path"]):
             with TemporaryDirectory() as folder:
                 copy = f"{folder}/{path.rpartition('/')[2]}"
-                files.gfile.copy(path, copy)
+                storage.copy(path, copy)
                 self._artifacts(self._run_id(event)).log_artifact(copy)
 
     def _deliver_register(self, event: Event) -> None:
@@ -77,7 +77,7 @@ class Delivery:
                 return
             with TemporaryDirectory() as folder:
                 write_flavour(folder)
-                files.copy_tree(saved_model, folder)
+                storage.copy_tree(saved_model, folder)
                 self._artifacts(run_id).log_artifacts(folder, "model")
             if not self._client.search_registered_models(f"name = '{name}'"):
                 self._client.create_registered_model(name)
@@ -153,7 +153,7 @@ class Delivery:
         """While an event waited, the root may have moved, or its file been cleaned away."""
         parts = path.removeprefix(self._root).split("/")
         places = ("/".join([self._root, *parts[first:]]) for first in range(1, len(parts) - 1))
-        return next(filter(files.gfile.exists, places), None)
+        return next(filter(storage.exists, places), None)
 
 
 def registered_version(client: MlflowClient, model: str, export: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlflow.exceptions import MlflowException
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.pipelines.tracking.delivery import Delivery, Event
 from storyseam.serving.registry import brief
 from storyseam.writers.plain import printable
@@ -30,7 +30,7 @@ class Journal:
     def record(self, kind: str, **fields: Any) -> None:
         now = time.time_ns()
         event = {"format_version": EVENT_FORMAT_VERSION, "kind": kind, "time": now // 1_000_000}
-        files.write_json(f"{self._folder}/{now}.json", event | fields)
+        storage.write_json(f"{self._folder}/{now}.json", event | fields)
         if time.monotonic() >= self._next_try:
             self.deliver()
 
@@ -39,8 +39,8 @@ class Journal:
         self._next_try = 0
 
     def deliver(self) -> None:
-        files.gfile.makedirs(self._folder)
-        for name in sorted(files.gfile.listdir(self._folder)):
+        storage.make_folder(self._folder)
+        for name in storage.children(self._folder):
             waiting = name[0] != "." and name.endswith(".json") and name not in self._postponed
             if waiting and not self._deliver_one(name):
                 return
@@ -49,7 +49,7 @@ class Journal:
         """Returns whether MLflow is there for the next event."""
         path, started = f"{self._folder}/{name}", time.monotonic()
         try:
-            event = files.read_json(path)
+            event = storage.read_json(path)
         except ValueError:
             self._set_aside(name, "a record for MLflow is damaged")
             return True
@@ -67,7 +67,7 @@ class Journal:
                 return False
             self._handle_failure(name, event, error)
         else:
-            files.gfile.remove(path)
+            storage.remove(path)
         return True
 
     def _handle_failure(self, name: str, event: Event, error: Exception) -> None:
@@ -77,14 +77,13 @@ class Journal:
         if (status < 500 and status not in _TRY_LATER) or failures >= _MOST_FAILURES:
             self._set_aside(name, f"MLflow refused {what} ({brief(error)})")
             return
-        files.write_json(f"{self._folder}/{name}", event | {"failures": failures})
+        storage.write_json(f"{self._folder}/{name}", event | {"failures": failures})
         self._postponed[name] = event.get("model")
         _warn(f"MLflow failed on {what} ({brief(error)}). The next run tries it again.")
 
     def _set_aside(self, name: str, reason: str) -> None:
         refused = f"{self._folder}/refused"
-        files.gfile.makedirs(refused)
-        files.gfile.rename(f"{self._folder}/{name}", f"{refused}/{name}", overwrite=True)
+        storage.move(f"{self._folder}/{name}", f"{refused}/{name}")
         _warn(f"{reason}. It is set aside as {refused}/{name}, and the rest go on.")
 
     def _warn_of_outage(self, error: Exception) -> None:

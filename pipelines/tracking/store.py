@@ -28,7 +28,10 @@ class Store:
         self._database = Path(root, "mlflow.db")
         uri = os.environ.get("MLFLOW_TRACKING_URI")
         if not uri and "://" in root:
-            raise InputError(f"SQLite cannot live in {root}. Set MLFLOW_TRACKING_URI to a server.")
+            raise InputError(
+                f"MLflow's store cannot live in {root}. Set MLFLOW_TRACKING_URI to a server, or to "
+                "a local file, as in sqlite:///mlflow.db."
+            )
         # To load models:/ names, people point the variable at the root's own store.
         self._elsewhere = None if not uri or self._is_own(uri) else uri
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from mlflow import MlflowClient
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.pipelines.tracking.delivery import Delivery
 from storyseam.pipelines.tracking.journal import EVENT_FORMAT_VERSION, Journal
 from storyseam.pipelines.tracking.store import Store
@@ -25,27 +25,25 @@ class Tracker:
         self, run: str, title: str, parameters: Mapping[str, Any], parent: str | None
     ) -> None:
         note = {"format_version": EVENT_FORMAT_VERSION, "run": run, "experiment": self._experiment}
-        files.write_json(f"{self._running}/{run}.json", note)
+        storage.write_json(f"{self._running}/{run}.json", note)
         text = {key: str(value) for key, value in parameters.items()}
         self._record("start", run=run, title=title, parameters=text, parent=parent)
 
     def end(self, run: str, status: str) -> None:
         self._journal.stop_waiting()
         self._record("end", run=run, status=status)
-        # A bucket has no lock, so another run may have taken this one for dead.
-        if files.gfile.exists(note := f"{self._running}/{run}.json"):
-            files.gfile.remove(note)
+        storage.remove(f"{self._running}/{run}.json")
 
     def end_dead_runs(self) -> None:
         """Whoever holds the root's lock knows that the runs which never ended were killed."""
-        files.gfile.makedirs(self._running)
-        for name in sorted(files.gfile.listdir(self._running)):
+        storage.make_folder(self._running)
+        for name in storage.children(self._running):
             if not name.startswith("."):
-                note = files.read_json(f"{self._running}/{name}")
+                note = storage.read_json(f"{self._running}/{name}")
                 self._journal.record(
                     "end", run=note["run"], experiment=note["experiment"], status="KILLED"
                 )
-            files.gfile.remove(f"{self._running}/{name}")
+            storage.remove(f"{self._running}/{name}")
 
     def tags(self, run: str, tags: Mapping[str, str]) -> None:
         self._record("tags", run=run, tags=dict(tags))

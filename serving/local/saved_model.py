@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from storyseam import storage
 from storyseam.serving.protocol.signature import Tensors
 from storyseam.serving.protocol.status import Code, StatusError, invalid
 from storyseam.serving.tensorflow_import import import_tensorflow
@@ -20,7 +21,8 @@ class SavedModel:
         )
         self._session = tf.compat.v1.Session(graph=tf.Graph(), config=config)
         try:
-            graph = tf.compat.v1.saved_model.load(self._session, ["serve"], folder)
+            with storage.local_copy(folder) as local:
+                graph = tf.compat.v1.saved_model.load(self._session, ["serve"], local)
         except tf.errors.OpError as error:
             raise _status_of(error) from error
         except Exception as error:  # Each damaged file has an exception of its own.

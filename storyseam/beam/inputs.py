@@ -1,6 +1,7 @@
 """A file's inputs: the whole file, or each line of a corpus, which is never held in memory."""
 
 import gzip
+import io
 import json
 import zlib
 from collections.abc import Iterator
@@ -38,19 +39,19 @@ class Input:
 
 
 def inputs_of(source: str) -> Iterator[Input | Reject]:
-    line = None
+    line, name = None, storage.shown(source)
     try:
         if not is_corpus(source):
-            yield Input(source, None, whole(source))
+            yield Input(name, None, whole(source))
             return
         line = 1
         with unpacked(source) as file:
             for data in lines(file):
                 if data.strip():
-                    yield Input(source, line, data)
+                    yield Input(name, line, data)
                 line += 1
     except READ_ERRORS as error:
-        yield Reject.of(source, line, fault(error, line))
+        yield Reject.of(name, line, fault(error, line))
 
 
 def whole(source: str) -> bytes:
@@ -61,7 +62,12 @@ def whole(source: str) -> bytes:
 
 def is_corpus(source: str) -> bool:
     """JSON Lines may also hold the segments of one transcript, and a corpus may open badly."""
-    if not source.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson", ".json")):
+    if (
+        not storage.shown(source)
+        .lower()
+        .removesuffix(".gz")
+        .endswith((".jsonl", ".ndjson", ".json"))
+    ):
         return False
     with unpacked(source) as file:
         for line in islice(lines(file, MAX_BYTES), _LINES_THAT_SHOW_A_CORPUS):
@@ -80,8 +86,7 @@ def is_corpus(source: str) -> bool:
 def unpacked(source: str) -> Iterator[BinaryIO]:
     """Beam's own unpacking takes a truncated file for a whole one."""
     with storage.open_file(source) as file:
-        packed = file.read(2) == b"\x1f\x8b"
-        file.seek(0)
+        packed = cast(io.BufferedReader, file).peek(2)[:2] == b"\x1f\x8b"
         yield cast(BinaryIO, gzip.GzipFile(fileobj=file, mode="rb")) if packed else file
 
 

@@ -32,7 +32,8 @@ def test_dask_gives_the_local_output(cluster, many, expected, tmp_path):
     printed, _ = start_batch(many, "-o", tmp_path, *flags).communicate()
     assert "Results: 50. Rejects: 1." in printed
     assert contents(tmp_path) == expected
-    sockets = (s for member in (process, *process.children()) for s in member.net_connections())
+    members = {member.pid for member in (process, *process.children())}
+    sockets = (s for s in psutil.net_connections() if s.pid in members)
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
