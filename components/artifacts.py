@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.evaluation.metrics import Counts
 from storyseam.formats.corpus import from_record
 from storyseam.text.tokenizer import TextPreparation
@@ -38,14 +38,14 @@ class Corpus(Artifact):
 
     def statistics(self) -> dict[str, dict[str, dict[str, int]]]:
         """Split -> corpus -> counts."""
-        return files.read_json(self / "statistics.json")
+        return storage.read_json(self / "statistics.json")
 
 
 class Programmes(Artifact):
     """The held-out transcripts that models are scored on, with loose stories joined up."""
 
     def transcripts(self, split: Split) -> Iterator[tuple[str, Transcript]]:
-        for record in files.read_json_lines(self / f"{split}-*.jsonl.gz"):
+        for record in storage.read_json_lines(self / f"{split}-*.jsonl.gz"):
             yield record["corpus"], from_record(record)
 
 
@@ -53,7 +53,7 @@ class Vocabulary(Artifact):
     """How text becomes ids."""
 
     def preparation(self) -> TextPreparation:
-        return TextPreparation.from_json(files.read_bytes(self / "text.json").decode())
+        return TextPreparation.from_json(storage.read_bytes(self / "text.json").decode())
 
 
 class Vectors(Vocabulary):
@@ -65,11 +65,11 @@ class Topics(Artifact):
 
     def arrays(self) -> dict[str, NDArray]:
         """``centres`` [topics, ids] and ``idf`` [ids]."""
-        return files.read_arrays(self / "clusters.npz")
+        return storage.read_arrays(self / "clusters.npz")
 
     def descriptions(self) -> list[dict[str, Any]]:
         """Each topic's ``prior`` and ``keywords``."""
-        return files.read_json(self / "topics.json")
+        return storage.read_json(self / "topics.json")
 
 
 class Examples(Artifact):
@@ -80,31 +80,31 @@ class Examples(Artifact):
 
     def summary(self) -> dict[str, int]:
         """``classes``, and the records in one ``epoch`` and in ``validation``."""
-        return files.read_json(self / "summary.json")
+        return storage.read_json(self / "summary.json")
 
 
 class Weights(Artifact):
     """A trained model: its settings, its best weights and its learning curves."""
 
     def history(self) -> list[dict[str, float]]:
-        return files.read_json(self / "history.json")
+        return storage.read_json(self / "history.json")
 
 
 class Bundle(Artifact):
     """A copy of the bundled model that training starts from."""
 
     def decoder(self) -> dict[str, Any]:
-        return files.read_json(self / "model.json")["settings"]["decoder"]
+        return storage.read_json(self / "model.json")["settings"]["decoder"]
 
 
 class Decoder(Artifact):
     """The decoder's settings, chosen on validation data."""
 
     def settings(self) -> dict[str, Any]:
-        return files.read_json(self / "decoder.json")
+        return storage.read_json(self / "decoder.json")
 
     def validation_f1(self) -> float:
-        return files.read_json(self / "validation.json")["f1"]
+        return storage.read_json(self / "validation.json")["f1"]
 
 
 class Export(Artifact):
@@ -119,7 +119,7 @@ class Evaluation(Artifact):
 
     def scores(self) -> dict[str, dict[str, dict[str, float]]]:
         """Split -> corpus -> figures."""
-        return files.read_json(self / "scores.json")
+        return storage.read_json(self / "scores.json")
 
 
 class Measurements(Artifact):
@@ -127,12 +127,12 @@ class Measurements(Artifact):
 
     def counts(self, measure: str = "boundaries") -> dict[str, list[Counts]]:
         """By corpus, in the same order for every method."""
-        table = files.read_json(self / "counts.json")[measure]
+        table = storage.read_json(self / "counts.json")[measure]
         return {corpus: [Counts(*row) for row in table[corpus]] for corpus in sorted(table)}
 
     def sample(self) -> dict[str, NDArray]:
         """``values``, the ``true`` and ``found`` starts and, if there are any, the ``topics``."""
-        return files.read_arrays(self / "sample.npz")
+        return storage.read_arrays(self / "sample.npz")
 
     def sample_sentences(self) -> list[str]:
-        return files.read_json(self / "sample.json")
+        return storage.read_json(self / "sample.json")

@@ -5,7 +5,7 @@ from itertools import product, starmap
 
 import numpy as np
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Bundle, Decoder, Programmes, Topics, Vocabulary, Weights
 from storyseam.components.settings.training import Decoding
 from storyseam.components.training.gap_decoders import (
@@ -45,8 +45,8 @@ def calibrate(
         f1, settings = _turn_decoder(corpora, decoding.threshold or fixed)
     else:
         f1, settings = fit_gap_decoders(corpora, usual, decoding.threshold)
-    files.write_json(output / "decoder.json", settings)
-    files.write_json(output / "validation.json", {"f1": f1})
+    storage.write_json(output / "decoder.json", settings)
+    storage.write_json(output / "validation.json", {"f1": f1})
 
 
 def _score(scorer: TrainedScorer, held_out: Programmes, task: Task) -> Corpora:

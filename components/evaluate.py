@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import HELD_OUT, Evaluation, Programmes
 from storyseam.evaluation import plots
 from storyseam.evaluation.metrics import calibration_error
@@ -34,8 +34,8 @@ def evaluate(
             picture = plots.reliability(
                 confidences, matched, f"{split}: calibration error {error:.3f}"
             )
-            files.write_bytes(output / f"reliability-{split}.png", picture)
-    files.write_json(output / "scores.json", scores)
+            storage.write_bytes(output / f"reliability-{split}.png", picture)
+    storage.write_json(output / "scores.json", scores)
 
     _, sample = next(held_out.transcripts("validation"))
     hidden = sample.unlabelled()
@@ -43,4 +43,4 @@ def evaluate(
     result = segmenter.segment(hidden, turns=task == "speakers")
     true = true_starts(sample, task)
     found = [span.first_sentence for span in (result.turns or result.stories)[1:]]
-    files.write_bytes(output / "posteriors.png", plots.posteriors(values, true, found, sample.id))
+    storage.write_bytes(output / "posteriors.png", plots.posteriors(values, true, found, sample.id))

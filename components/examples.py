@@ -9,7 +9,7 @@ import apache_beam as beam
 import numpy as np
 from apache_beam.transforms.combiners import TupleCombineFn
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
 from storyseam.components.data.beam import (
     BeamOptions,
@@ -101,7 +101,7 @@ def examples(
             _ = count | f"Keep {split} count" >> WriteRecords(output / f"count-{split}")
 
     ((train_count, tokens),), ((validation_count, _),) = (
-        files.read_json_lines(output / f"count-{split}-*") for split in ("train", "validation")
+        storage.read_json_lines(output / f"count-{split}-*") for split in ("train", "validation")
     )
     if not train_count:
         raise InputError("examples.weights leave nothing to train on. Raise them.")
@@ -112,7 +112,7 @@ def examples(
         "corpora": len(statistics),
         "validation": validation_count,
     }
-    files.write_json(output / "summary.json", summary)
+    storage.write_json(output / "summary.json", summary)
 
 
 def _with_corpus(encoded: Encoded, corpora: list[str], mixing: Mixing) -> Encoded:

@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
 from sklearn.preprocessing import normalize
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Corpus, Topics, Vocabulary
 from storyseam.components.data.beam import (
     BeamOptions,
@@ -64,7 +64,9 @@ def topics(
             | Sample(sample)
             | beam.Map(_fit, beam.pvalue.AsSingleton(frequencies), stories, count, seed)
         )
-        _ = clusters | beam.Map(lambda arrays: files.write_arrays(output / "clusters.npz", arrays))
+        _ = clusters | beam.Map(
+            lambda arrays: storage.write_arrays(output / "clusters.npz", arrays)
+        )
         _ = (
             encoded
             | beam.Map(_topic_and_size, beam.pvalue.AsSingleton(clusters))
@@ -74,7 +76,7 @@ def topics(
 
     # One more sentence each, so that no prior is zero.
     sentences = np.ones(count)
-    for topic, total in files.read_json_lines(output / "sentences-*"):
+    for topic, total in storage.read_json_lines(output / "sentences-*"):
         sentences[topic] += total
     commonest_words = {id_: word for word, id_ in reversed(list(preparation.table.items()))}
     descriptions = [
@@ -83,7 +85,7 @@ def topics(
             sentences / sentences.sum(), output.arrays()["centres"], strict=True
         )
     ]
-    files.write_json(output / "topics.json", descriptions)
+    storage.write_json(output / "topics.json", descriptions)
 
 
 def bag(ids: Ids) -> Bag:

@@ -9,7 +9,7 @@ import keras
 import tensorflow as tf
 from tqdm import tqdm
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Bundle, Examples, Vocabulary, Weights
 from storyseam.components.data.batches import Batches
 from storyseam.components.packaging.stored_model import (
@@ -90,7 +90,7 @@ def train(
         )
     checkpoints.restore_best()
     StoredModel(output.uri).write(settings, shape, learned_weights(model))
-    files.write_json(output / "history.json", checkpoints.history)
+    storage.write_json(output / "history.json", checkpoints.history)
 
 
 @contextmanager

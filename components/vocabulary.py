@@ -11,7 +11,7 @@ import tensorflow as tf
 from nltk.stem import PorterStemmer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Corpus, Vocabulary
 from storyseam.components.data.beam import BeamOptions, ReadRecords, WriteRecords, pipeline
 from storyseam.components.data.tf_tokenizer import split_words
@@ -48,7 +48,7 @@ def vocabulary(
             | beam.FlatMap()
             | WriteRecords(output / "counts")
         )
-    entries = sorted(files.read_json_lines(output / "counts-*"), reverse=True)
+    entries = sorted(storage.read_json_lines(output / "counts-*"), reverse=True)
     if not entries:
         raise InputError(
             f"No word of the training data occurs {min_count} times, stop words aside. "
@@ -59,7 +59,7 @@ def vocabulary(
     numbered = enumerate(entries, start=(unknown or 0) + 1)
     table = {word: id_ for id_, (_, _, words) in numbered for word in words}
     preparation = replace(TextPreparation(kind, table), unknown=unknown)
-    files.write_bytes(output / "text.json", preparation.to_json().encode())
+    storage.write_bytes(output / "text.json", preparation.to_json().encode())
 
 
 @cache

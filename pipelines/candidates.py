@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Export
 from storyseam.components.packaging.releases import Releases
 from storyseam.errors import InputError
@@ -81,7 +81,7 @@ def _in_root(root: str, tasks: list[Task], number: int) -> Iterator[Candidate]:
     for task in tasks:
         releases = Releases(root, task)
         if number in (*releases.versions(), *releases.withdrawn()):
-            copy_to = partial(files.copy_tree, releases.folder(number))
+            copy_to = partial(storage.copy_tree, releases.folder(number))
             yield Candidate(f"{task}/{number}", task, releases.lineage(number), copy_to)
 
 
@@ -89,8 +89,8 @@ def _of_run(root: str, tracker: Tracker, report: Report) -> Candidate:
     """From the root if it is still there, so that MLflow need not be up."""
     run, task, export = report["run"], report["config"]["task"], report["export"]
     saved_model = Export(f"{root}/artifacts/export/{export}").saved_model(task)
-    if files.gfile.exists(saved_model):
-        return Candidate(run, task, _lineage(report), partial(files.copy_tree, saved_model))
+    if storage.exists(saved_model):
+        return Candidate(run, task, _lineage(report), partial(storage.copy_tree, saved_model))
     with registry.explaining(run):
         version = registered_version(tracker.client(), report["registered_model"], export)
     if not version:

@@ -14,7 +14,7 @@ import tensorflow as tf
 from keras import layers, ops
 
 from benchmarks.speed.common import Target, matrix_flops, seconds
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Examples
 from storyseam.components.data.batches import SCORES, Batches
 from storyseam.components.data.passage import Passage
@@ -57,7 +57,7 @@ def stock_rate(ids: np.ndarray) -> float:
 
 
 def write_examples(examples: Examples, ids: np.ndarray) -> None:
-    files.write_json(examples / "summary.json", {"classes": TOPICS})
+    storage.write_json(examples / "summary.json", {"classes": TOPICS})
     with tf.io.TFRecordWriter(examples / "train-0.tfrecord") as writer:
         for rows in ids:
             sizes, evidence = (rows > 0).sum(axis=1), np.zeros((SENTENCES, EVIDENCE_CHANNELS))

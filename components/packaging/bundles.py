@@ -8,9 +8,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from storyseam import bundled
+from storyseam import bundled, storage
 from storyseam.cache import cache_folder
-from storyseam.components import files
 from storyseam.components.artifacts import Bundle, Vectors, Weights
 from storyseam.components.export import write_saved_model
 from storyseam.components.packaging.code_hash import code_hash
@@ -30,11 +29,11 @@ def digest(folder: Path) -> str:
 
 def bundled_vectors(output: Vectors, contents: str) -> None:
     """``contents`` is their ``digest``, so that an upgrade is noticed."""
-    files.copy_tree(str(bundled.VECTORS), output.uri)
+    storage.copy_tree(str(bundled.VECTORS), output.uri)
 
 
 def bundled_model(output: Bundle, name: str, task: Task, contents: str) -> None:
-    files.copy_tree(str(bundled.folder(name, task)), output.uri)
+    storage.copy_tree(str(bundled.folder(name, task)), output.uri)
 
 
 def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[str, Any]) -> None:
@@ -47,15 +46,15 @@ def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[s
         StoredModel(f"{root}/{settings['name']}/{settings['task']}"),
     )
     halved = {key: value.astype("float16") for key, value in trained.weights().items()}
-    files.write_arrays(f"{target.folder}/weights.npz", halved)
+    storage.write_arrays(f"{target.folder}/weights.npz", halved)
     target.describe(trained.description() | {"settings": settings})
     for name in _VECTOR_FILES:
-        files.write_bytes(f"{root}/vectors/{name}", files.read_bytes(vectors / name))
+        storage.write_bytes(f"{root}/vectors/{name}", storage.read_bytes(vectors / name))
     model = target.load(vectors)
     if all(layer.name != SENTENCE_ENCODER for layer in model.layers):
         for name, graph in onnx_graphs(model, target.description()["shape"]["vocabulary"]).items():
             folder = f"{root}/{settings['name']}" if name == "measures" else target.folder
-            files.write_bytes(f"{folder}/{name}.onnx", graph)
+            storage.write_bytes(f"{folder}/{name}.onnx", graph)
 
 
 def saved_model(name: str, task: Task) -> Path:
@@ -89,7 +88,7 @@ def _rebuild(name: str, task: Task, target: Path) -> None:
                 Vectors(str(bundled.VECTORS)),
             )
             partial = target.with_name("partial")
-            files.remove_tree(str(partial))
+            storage.remove(str(partial))
             model, settings = stored.load(vectors), stored.description()["settings"]
             write_saved_model(str(partial), model, vectors.preparation(), settings)
             partial.rename(target)

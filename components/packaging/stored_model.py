@@ -6,8 +6,7 @@ from typing import Any
 import keras
 from numpy.typing import NDArray
 
-from storyseam import bundled
-from storyseam.components import files
+from storyseam import bundled, storage
 from storyseam.components.artifacts import Vectors, Vocabulary
 from storyseam.keras_models.base import DataShape, ModelSettings
 from storyseam.keras_models.registry import model_classes
@@ -30,7 +29,7 @@ def learned_weights(model: keras.Model) -> dict[str, NDArray]:
 def build_model(settings: ModelSettings, shape: DataShape, vocabulary: Vocabulary) -> keras.Model:
     model = settings.build(shape)
     if isinstance(vocabulary, Vectors):
-        assign(model, bundled.unpack_tables(files.read_arrays(vocabulary / "tables.npz")))
+        assign(model, bundled.unpack_tables(storage.read_arrays(vocabulary / "tables.npz")))
     return model
 
 
@@ -45,18 +44,20 @@ class StoredModel:
     folder: str
 
     def write(self, settings: ModelSettings, shape: DataShape, weights: dict[str, NDArray]) -> None:
-        files.write_arrays(f"{self.folder}/weights.npz", weights)
+        storage.write_arrays(f"{self.folder}/weights.npz", weights)
         self.describe({"model": settings.model_dump(mode="json"), "shape": asdict(shape)})
 
     def describe(self, description: dict[str, Any]) -> None:
         versioned = {"format_version": bundled.MODEL_FORMAT_VERSION} | description
-        files.write_json(f"{self.folder}/model.json", versioned)
+        storage.write_json(f"{self.folder}/model.json", versioned)
 
     def description(self) -> dict[str, Any]:
-        return bundled.parse_description(files.read_bytes(f"{self.folder}/model.json"), self.folder)
+        return bundled.parse_description(
+            storage.read_bytes(f"{self.folder}/model.json"), self.folder
+        )
 
     def weights(self) -> dict[str, NDArray]:
-        return files.read_arrays(f"{self.folder}/weights.npz")
+        return storage.read_arrays(f"{self.folder}/weights.npz")
 
     def load(self, vocabulary: Vocabulary) -> keras.Model:
         description = self.description()

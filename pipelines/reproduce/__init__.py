@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.data.beam import configure_storage
 from storyseam.components.data.sources import find_sources, fingerprint
 from storyseam.errors import InputError
@@ -37,6 +37,6 @@ def reproduce(task: Task, tree: Tree, source: str) -> tuple[str, str]:
             text, pictures = (stories if task == "stories" else speakers).report(study)
             text = f"<!-- format_version: {STUDY_FORMAT_VERSION} -->\n\n{text}\n"
             for name, contents in (pictures | {"report.md": text.encode()}).items():
-                files.write_bytes(f"{folder}/{name}", contents)
+                storage.write_bytes(f"{folder}/{name}", contents)
                 run.attach(f"{folder}/{name}")
     return text, folder

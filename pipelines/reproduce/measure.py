@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import (
     Decoder,
     Measurements,
@@ -67,8 +67,8 @@ def measure_trained(
     arrays["true"] = np.array(true_starts(sample, task), int)
     if clusters:
         arrays["topics"] = _topics(sample, tokenizer, clusters)
-    files.write_arrays(output / "sample.npz", arrays)
-    files.write_json(output / "sample.json", [sentence.text for sentence in sample.sentences])
+    storage.write_arrays(output / "sample.npz", arrays)
+    storage.write_json(output / "sample.json", [sentence.text for sentence in sample.sentences])
 
 
 def measure_bundled(
@@ -109,7 +109,7 @@ def _write(
     for corpus, transcript in held_out.transcripts("test"):
         for name, counts in measure(transcript).items():
             table[name][corpus].append(astuple(counts))
-    files.write_json(output / "counts.json", table)
+    storage.write_json(output / "counts.json", table)
 
 
 def _predict(score: ScoreWindow, transcript: Transcript, task: Task) -> tuple[Scores, list[int]]:

@@ -3,6 +3,7 @@
 import os
 from importlib import resources
 
+from storyseam import storage
 from storyseam.serving.tensorflow_import import import_tensorflow
 
 #: Core ops that need Python, XLA or a GPU, none of which the stock image has.
@@ -15,8 +16,8 @@ def ops_outside_stock_server(version_dir: str | os.PathLike[str]) -> list[str]:
     tf = import_tensorflow()
     from tensorflow.core.protobuf import saved_model_pb2
 
-    with tf.io.gfile.GFile(f"{os.fspath(version_dir)}/saved_model.pb", "rb") as file:
-        (meta_graph,) = saved_model_pb2.SavedModel.FromString(file.read()).meta_graphs
+    stored = storage.read_bytes(f"{os.fspath(version_dir)}/saved_model.pb")
+    (meta_graph,) = saved_model_pb2.SavedModel.FromString(stored).meta_graphs
     graph = meta_graph.graph_def
     functions = graph.library.function
     nodes = [*graph.node, *(node for function in functions for node in function.node_def)]

@@ -62,12 +62,8 @@ def whole(source: str) -> bytes:
 
 def is_corpus(source: str) -> bool:
     """JSON Lines may also hold the segments of one transcript, and a corpus may open badly."""
-    if (
-        not storage.shown(source)
-        .lower()
-        .removesuffix(".gz")
-        .endswith((".jsonl", ".ndjson", ".json"))
-    ):
+    name = storage.shown(source).lower().removesuffix(".gz")
+    if not name.endswith((".jsonl", ".ndjson", ".json")):
         return False
     with unpacked(source) as file:
         for line in islice(lines(file, MAX_BYTES), _LINES_THAT_SHOW_A_CORPUS):

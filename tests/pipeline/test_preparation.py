@@ -10,7 +10,7 @@ import pyarrow.parquet
 import pytest
 import tensorflow as tf
 
-from storyseam.components import files
+from storyseam import storage
 from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
 from storyseam.components.data.beam import random_for
 from storyseam.components.data.passage import Passage, Unpunctuator
@@ -39,7 +39,7 @@ def ingested(folder, task="stories", max_rejects=0.5, **data):
 
 
 def kept(corpus, split="train"):
-    return list(files.read_json_lines(corpus.shards(split)))
+    return list(storage.read_json_lines(corpus.shards(split)))
 
 
 def test_bad_records_are_kept_with_their_reasons(tmp_path):
