@@ -57,7 +57,7 @@ def examples(
 ) -> None:
     """Sentences are labelled with their story's topic or, without topics, by where spans begin."""
     statistics = corpus.statistics()["train"]
-    for key in ("weights", "conversations", "interviews", "untitled_stories"):
+    for key in ("weights", "conversations", "offsets", "interviews", "untitled_stories"):
         if strangers := set(getattr(mixing, key)) - statistics.keys():
             raise InputError(
                 f"examples.{key} names {', '.join(sorted(strangers))}, but the training corpora "
@@ -120,7 +120,8 @@ def _with_corpus(encoded: Encoded, corpora: list[str], mixing: Mixing) -> Encode
     if encoded.corpus in corpora:
         side[Side.CORPUS] = corpora.index(encoded.corpus) + 1
     if encoded.corpus in mixing.conversations:
-        side |= {Side.NEWS: 0, Side.BIAS: length_bias(int(encoded.passage.words.sum()))}
+        bias = length_bias(int(encoded.passage.words.sum())) + mixing.offsets.get(encoded.corpus, 0)
+        side |= {Side.NEWS: 0, Side.BIAS: bias}
     elif mixing.conversations and encoded.corpus in corpora:
         side[Side.NEWS] = 1
     return encoded._replace(passage=encoded.passage.with_side(side))

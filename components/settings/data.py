@@ -76,6 +76,9 @@ class Mixing(Section):
     conversations: list[str] = Field(
         [], description="Corpora of talk, which stay whole. If any are named, the rest are news."
     )
+    offsets: dict[str, float] = Field(
+        {}, description="By conversation corpus: log odds added in training, so it is cut less."
+    )
     interviews: list[str] = Field(
         [], description="Corpora whose excerpts go into pseudo-programmes, each as one story."
     )
