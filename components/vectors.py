@@ -23,9 +23,9 @@ from storyseam.components.data.encoding import Encode, Encoded
 from storyseam.components.settings.data import Distillation
 from storyseam.components.training.sentence_cache import encode_sentences
 from storyseam.keras_models.fast import TABLES
-from storyseam.keras_models.layers import sentence_encoder
-from storyseam.keras_models.layers.sentence_encoder import SEPARATOR, SentenceEncoder
+from storyseam.keras_models.layers.sentence_encoder import SentenceEncoder
 from storyseam.keras_models.piece_vectors import PieceVectors
+from storyseam.serving.local.encoder_files import SEPARATOR, UNKNOWN, fetch_encoder
 from storyseam.text.tokenizer import Ids, TextPreparation
 
 PASSAGE_PIECES = 240
@@ -37,9 +37,9 @@ _BATCH = 512
 def distil_vectors(
     output: Vectors, corpus: Corpus, settings: Distillation, seed: int, beam_options: BeamOptions
 ) -> None:
-    lines = storage.read_lines(f"{sentence_encoder.fetch_encoder()}/vocab.txt")
+    lines = storage.read_lines(f"{fetch_encoder()}/vocab.txt")
     table = {line.decode().rstrip("\n"): id_ for id_, line in enumerate(lines)}
-    preparation = TextPreparation("pieces", table, sentence_encoder.UNKNOWN, SEPARATOR)
+    preparation = TextPreparation("pieces", table, UNKNOWN, SEPARATOR)
     storage.write_bytes(output / "text.json", preparation.to_json().encode())
 
     with pipeline(beam_options) as root:

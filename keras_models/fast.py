@@ -89,7 +89,7 @@ class Settings(ModelSettings):
     def can_start_from(self, stored: dict[str, Any]) -> bool:
         free = {"name", "dropout", "wording_dropout", "hidden_wording"}
         # What was stored before a setting existed has its default.
-        stored = Settings().model_dump() | stored
+        stored = type(self)().model_dump() | stored
         return stored["name"] in ("fast", self.name) and all(
             value == stored[key] for key, value in self.model_dump(exclude=free).items()
         )

@@ -1,6 +1,6 @@
 """Run a frozen sentence encoder once for each distinct sentence, not once for each epoch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import keras
@@ -12,7 +12,9 @@ from tqdm import tqdm
 from storyseam.components.artifacts import Examples
 from storyseam.components.data.batches import Batch, Batches
 from storyseam.components.data.records import read_records
+from storyseam.components.packaging.onnx_encoder import encoder_layer_graph
 from storyseam.keras_models.base import SENTENCE_ENCODER
+from storyseam.serving.local.onnx_encoder import OnnxEncoder
 from storyseam.text.tokenizer import Ids
 
 _SENTENCES_AT_ONCE = 1_024
@@ -31,7 +33,7 @@ def without_encoder(model: keras.Model, examples: Examples, batches: Batches) ->
             parts = np.split(ids.numpy(), np.cumsum(sizes)[:-1])
             sentences.update(zip(_keys(ids, sizes).numpy(), parts, strict=True))
     # The last row is for padding.
-    vectors = np.pad(encode_sentences(encoder, list(sentences.values())), [(0, 1), (0, 0)])
+    vectors = np.pad(_encode_quickly(encoder, list(sentences.values())), [(0, 1), (0, 0)])
     with tf.device("CPU"):
         table = tf.convert_to_tensor(vectors)
         numbers = tf.lookup.KeyValueTensorInitializer(list(sentences), tf.range(len(sentences)))
@@ -48,16 +50,26 @@ def without_encoder(model: keras.Model, examples: Examples, batches: Batches) ->
     return keras.Model(model.input | {_VECTORS: encoder.output}, model.output)
 
 
+def _encode_quickly(encoder: keras.layers.Layer, sentences: Sequence[Ids]) -> NDArray:
+    if tf.config.list_logical_devices("GPU"):
+        return encode_sentences(encoder, sentences)
+    return _in_parts(OnnxEncoder(encoder_layer_graph(), encoder.depth), sentences)
+
+
 def encode_sentences(encoder: keras.layers.Layer, sentences: Sequence[Ids]) -> NDArray:
     """[sentences, width], in float16."""
     row = tf.TensorSpec([1, None], tf.int32)
     encode = tf.function(encoder.__call__, input_signature=[row, row], autograph=False)
+    return _in_parts(lambda ids, sizes: encode(ids[None], sizes[None]).numpy()[0], sentences)
+
+
+def _in_parts(encode: Callable[[Ids, Ids], NDArray], sentences: Sequence[Ids]) -> NDArray:
     parts = []
     starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
     for start in tqdm(starts, "  encoding sentences", leave=False, disable=None):
         part = sentences[start : start + _SENTENCES_AT_ONCE]
-        vectors = encode(np.concatenate(part)[None], np.array([[*map(len, part)]], np.int32))
-        parts.append(vectors.numpy()[0].astype(np.float16))
+        vectors = encode(np.concatenate(part), np.array([*map(len, part)], np.int32))
+        parts.append(vectors.astype(np.float16))
     return np.concatenate(parts)
 
 

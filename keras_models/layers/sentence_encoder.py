@@ -1,57 +1,42 @@
 """The pretrained sentence encoder, through KerasHub."""
 
-from pathlib import Path
 from typing import Any
 
 import keras
 from keras import ops
 
-from storyseam.errors import ModelError
 from storyseam.keras_models.base import Tensor
 from storyseam.keras_models.layers.stream import present, register, rows_at, sentence_starts
+from storyseam.serving.local.encoder_files import (
+    LAYERS,
+    MOST_PIECES,
+    OPENER,
+    SEPARATOR,
+    WIDTH,
+    fetch_encoder,
+)
 
-REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
-#: The bundled weights were trained on this commit of it.
-REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-WIDTH = 384
-#: In its vocabulary: the piece for what it cannot spell, and those around a sentence.
-UNKNOWN, OPENER, SEPARATOR = 100, 101, 102
-#: A longer sentence is read up to here.
-MOST_PIECES = 96
 _SENTENCES_A_STEP = 32
-_FILES = ("config.json", "model.safetensors", "vocab.txt")
-
-
-def fetch_encoder() -> str:
-    """The encoder's folder in the Hugging Face cache. Once it is there, nothing is sent."""
-    from huggingface_hub import hf_hub_download
-
-    try:
-        paths = [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in _FILES]
-    except Exception as error:  # Those of its HTTP client have no class in common with its own.
-        cause = " ".join(str(error).split())[:200]
-        raise ModelError(
-            f"Cannot fetch {REPOSITORY} from the Hugging Face Hub ({cause}). Connect once, or set "
-            "HF_HOME to a folder that has it or can be written. The model fast needs no download."
-        ) from None
-    return str(Path(paths[0]).parent)
 
 
 @register
 class SentenceEncoder(keras.layers.Layer):
     """``ids`` and ``sizes`` -> [transcripts, sentences, WIDTH]: the mean of each one's outputs.
 
+    Only the first ``depth`` layers are run. ``onnx_encoder.py`` does the same without TensorFlow.
     Sentences go through in order of length, a few at a time, so that little padding is computed
     and memory does not grow with the transcript. Padding gives zeros.
     """
 
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, depth: int = LAYERS, **kwargs: Any) -> None:
         import keras_hub  # It takes seconds to import, and most runs do not need it.
 
         super().__init__(**kwargs | {"trainable": False})
-        self.backbone = keras_hub.models.BertBackbone.from_preset(
+        self.depth = depth
+        whole = keras_hub.models.BertBackbone.from_preset(
             fetch_encoder(), dtype=self.dtype_policy.name
         )
+        self.backbone = keras.Model(whole.input, whole.transformer_layers[depth - 1].output)
         self.backbone.trainable = False
         self.built = True
 
@@ -86,12 +71,15 @@ class SentenceEncoder(keras.layers.Layer):
         outputs = self.backbone(
             {"token_ids": pieces * mask, "segment_ids": 0 * mask, "padding_mask": mask},
             training=False,
-        )["sequence_output"]
+        )
         total = ops.sum(ops.cast(outputs, "float32") * present(mask, "float32"), axis=1)
         return total / ops.cast(sizes + 1, "float32")
 
     def compute_output_spec(self, ids: Tensor, sizes: Tensor) -> Tensor:
         return keras.KerasTensor((*sizes.shape, WIDTH), "float32")
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"depth": self.depth}
 
 
 @register

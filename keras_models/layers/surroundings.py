@@ -18,7 +18,7 @@ _SUMMARY_WIDTH = 24
 _PADDING_WEIGHT = 2
 
 
-def _either_side(values: Tensor, reaches: tuple[int, ...], training: bool) -> Tensor:
+def either_side(values: Tensor, reaches: tuple[int, ...], training: bool) -> Tensor:
     """[transcripts, sentences, 2 * reaches, width]: the sums before each gap, then after it."""
     totals = running_total(values, training)
     here = ops.cumsum(ops.ones_like(values[:, :, :1], "int32"), axis=1) - 1
@@ -46,8 +46,8 @@ class Surroundings(keras.layers.Layer):
         features = ops.cast(ops.relu(product(scaled, self.kernel) + self.bias), "float32")
         tokens = ops.cast(sizes, "float32")[..., None]
         padding = _PADDING_WEIGHT * np.array(2 * REACHES, "float32")[:, None]
-        means = _either_side(features * tokens, REACHES, training) / (
-            _either_side(tokens, REACHES, training) + padding
+        means = either_side(features * tokens, REACHES, training) / (
+            either_side(tokens, REACHES, training) + padding
         )
         means = ops.reshape(means, (ops.shape(rows)[0], ops.shape(rows)[1], self.back.shape[0]))
         means = self.dropout(ops.cast(means, rows.dtype), training=training)
@@ -73,7 +73,7 @@ class NearbyTurns(keras.layers.Layer):
     def call(self, evidence: Tensor) -> Tensor:
         turns = evidence[..., 1:]
         starts = ops.relu(turns)
-        counts = _either_side(starts, TURN_REACHES, False)[..., 0]
+        counts = either_side(starts, TURN_REACHES, False)[..., 0]
         own = starts * np.repeat(np.array([0, 1], "float32"), len(TURN_REACHES))
         return ops.cast(turns >= 0, "float32") * (2 * ops.exp(own - counts) - 1)
 

@@ -8,10 +8,13 @@ from huggingface_hub import constants
 import storyseam
 from storyseam.cli import main
 from storyseam.components.packaging.bundles import saved_model
+from storyseam.components.packaging.onnx_encoder import encoder_layer_graph
 from storyseam.evaluation.tallies import evaluate
 from storyseam.keras_models.layers import sentence_encoder
 from storyseam.scorer import TASKS, PreparedText, evidence_of, scorer_arguments
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
+from storyseam.serving.local import encoder_files
+from storyseam.serving.local.onnx_encoder import OnnxEncoder
 from storyseam.serving.local.onnx_scorer import FastScorer
 from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 from tests.pipeline import runs
@@ -23,7 +26,7 @@ PROGRAMMES = storyseam.read_all(runs.SAMPLE / "train.jsonl")
 @pytest.fixture(scope="module")
 def hub():
     try:
-        sentence_encoder.fetch_encoder()
+        encoder_files.fetch_encoder()
     except storyseam.ModelError as error:
         pytest.skip(f"the model hub cannot be reached: {error}")
 
@@ -47,17 +50,22 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
     assert (served.settings, served.version) == (light.settings, light.version)
 
 
-def test_the_encoder_reads_each_sentence_alone(hub):
-    random, encoder = np.random.default_rng(0), sentence_encoder.SentenceEncoder()
+def test_the_encoder_reads_each_sentence_alone_in_keras_and_in_onnx(hub):
+    random, encoder = np.random.default_rng(0), sentence_encoder.SentenceEncoder(3)
     sentences = [[*random.integers(2000, 9000, n), 102] for n in random.integers(0, 20, 40)]
+    sentences[5] = [*range(2000, 2200), 102]  # Past what is read.
     ids, sizes = np.pad(np.concatenate(sentences), (0, 3)), [*map(len, sentences), 0]
     vectors = encoder(np.int32([ids]), np.int32([sizes])).numpy()[0]
     assert not vectors[-1].any()
     for index in (0, 17, 39):
         alone = np.int32([[101, *sentences[index]]])
         inputs = {"token_ids": alone, "segment_ids": 0 * alone, "padding_mask": 0 * alone + 1}
-        expected = encoder.backbone(inputs)["sequence_output"].numpy()[0].mean(axis=0)
+        expected = encoder.backbone(inputs).numpy()[0].mean(axis=0)
         np.testing.assert_allclose(vectors[index], expected, atol=1e-4)
+    light = OnnxEncoder(encoder_layer_graph(), 3)(np.int32(ids), np.int32(sizes))
+    assert not light[-1].any()
+    errors = np.linalg.norm(light - vectors, axis=1)[:-1] / np.linalg.norm(vectors, axis=1)[:-1]
+    assert errors.max() < 0.15
 
 
 def test_accurate_finds_stories_and_suits_the_stock_server(hub):
