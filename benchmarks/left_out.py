@@ -1,35 +1,45 @@
-"""Train a bundled model's config without one corpus, and score it on that corpus's test split.
+"""Train a config without some corpora, and score it on their test splits.
 
-python benchmarks/left_out.py pipelines/configs/fast-stories.yaml bbc_global_news voa_newscasts
+python benchmarks/left_out.py pipelines/configs/fast-stories.yaml bbc_global_news inside_view
 """
 
 import argparse
 from pathlib import Path
+from typing import Any
 
-from storyseam.pipelines.config import read_tree
+from storyseam.pipelines.config import Tree, read_tree
 from storyseam.pipelines.run import run_pipeline
+
+
+def without(tree: Tree, corpora: list[str]) -> Tree:
+    def kept(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: each for name, each in value.items() if name not in corpora}
+        if isinstance(value, list):
+            return [each for each in value if {each, Path(each).parent.name}.isdisjoint(corpora)]
+        return value
+
+    paths = {Path(path).parent.name: Path(path) for path in tree["data"]["train"]}
+    tests = [str(paths[corpus].with_name("test.jsonl.gz")) for corpus in corpora]
+    root = f"{tree['root']}-left-out"
+    return tree | {
+        "root": root,
+        "bundle": f"{root}/bundled",
+        "data": {split: kept(value) for split, value in tree["data"].items()} | {"test": tests},
+        "examples": {key: kept(value) for key, value in tree["examples"].items()},
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config")
     parser.add_argument("corpora", nargs="+", help="folders, as the config spells them")
+    parser.add_argument("--set", action="append", default=[], help="as for storyseam run")
     options = parser.parse_args()
-    for corpus in options.corpora:
-        # One network, where a bundled model may average several, takes a fraction of the time.
-        tree = read_tree(options.config, ["model.members=1"])
-        (left_out,) = (path for path in tree["data"]["train"] if Path(path).parent.name == corpus)
-        data = {
-            split: [path for path in paths if Path(path).parent.name != corpus]
-            for split, paths in tree["data"].items()
-        }
-        data["test"] = [str(Path(left_out).with_name("test.jsonl.gz"))]
-        tree["examples"]["weights"].pop(corpus, None)
-        root = f"{tree['root']}-without-{corpus.strip('_*')}"
-        changes = {"root": root, "data": data, "bundle": f"{root}/bundled"}
-        report = run_pipeline(tree | changes, options.config)
-        for name, scores in report["scores"]["test"].items():
-            print(name, *(f"{scores[key]:.3f}" for key in ("f1", "f1_low", "f1_high")), flush=True)
+    tree = without(read_tree(options.config, options.set), options.corpora)
+    for name, scores in run_pipeline(tree, options.config)["scores"]["test"].items():
+        keys = ("f1", "f1_low", "f1_high", "count_ratio")
+        print(name, *(f"{key} {scores[key]:.3f}" for key in keys if key in scores))
 
 
 if __name__ == "__main__":

@@ -73,12 +73,19 @@ def match_boundaries(
     return Counts(hits, len(predicted) - hits, len(reference) - hits)
 
 
-def f1_interval(counts: Sequence[Counts]) -> tuple[float, float]:
-    """A 95% bootstrap interval of the pooled F1, from one ``Counts`` for each transcript."""
-    table = np.array([(c.hits, c.false_alarms, c.misses) for c in counts], int).reshape(-1, 3)
+def f1_interval(*corpora: Sequence[Counts]) -> tuple[float, float]:
+    """A 95% bootstrap interval of the pooled F1, from one ``Counts`` for each transcript.
+
+    For several corpora, it is of the mean of theirs.
+    """
     generator = np.random.default_rng(0)
-    samples = (generator.choice(table, len(table)) for _ in range(BOOTSTRAP_SAMPLES))
-    low, high = np.quantile([Counts(*sample.sum(axis=0)).f1 for sample in samples], [0.025, 0.975])
+
+    def resampled(counts: Sequence[Counts]) -> list[float]:
+        table = np.array([(c.hits, c.false_alarms, c.misses) for c in counts], int).reshape(-1, 3)
+        samples = (generator.choice(table, len(table)) for _ in range(BOOTSTRAP_SAMPLES))
+        return [Counts(*sample.sum(axis=0)).f1 for sample in samples]
+
+    low, high = np.quantile(np.mean([*map(resampled, corpora)], axis=0), [0.025, 0.975])
     return float(low), float(high)
 
 

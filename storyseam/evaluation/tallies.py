@@ -27,9 +27,10 @@ class StoryTally:
         #: of ``metrics.reliability_bins``.
         self.confidences: list[float] = []
         self.matched: list[bool] = []
-        self._counts: list[Counts] = []
+        #: For each transcript, its matches, and its stories found over its true ones.
+        self.counts: list[Counts] = []
+        self.count_ratios: list[float] = []
         self._exact = self._even = self._not_stories = Counts()
-        self._count_ratios: list[float] = []
         self._window_errors: list[tuple[float, float, float]] = []
 
     def add(self, reference: Transcript, result: Result) -> None:
@@ -38,7 +39,7 @@ class StoryTally:
 
         true_words, found_words = word_positions(reference, result)
         targets, guesses = true_words[true].tolist(), found_words[found].tolist()
-        self._counts.append(match_boundaries(targets, guesses, TOLERANCE_WORDS))
+        self.counts.append(match_boundaries(targets, guesses, TOLERANCE_WORDS))
         self.confidences += [story.confidence for story in result.stories[1:]]
         self.matched += metrics.matched_predictions(targets, guesses, TOLERANCE_WORDS)
 
@@ -46,7 +47,7 @@ class StoryTally:
         evenly_spaced = np.linspace(0, words, len(true) + 2)[1:-1].tolist()
         self._even += match_boundaries(targets, evenly_spaced, TOLERANCE_WORDS)
 
-        self._count_ratios.append((len(found) + 1) / (len(true) + 1))
+        self.count_ratios.append((len(found) + 1) / (len(true) + 1))
         if len(kinds := labelled_kinds(reference)) == len(true) + 1:
             self._not_stories += _words_outside_stories(
                 np.repeat(np.array(kinds) != "story", np.diff([0, *targets, words])),
@@ -71,14 +72,14 @@ class StoryTally:
 
     def scores(self) -> dict[str, float]:
         pk, window_diff, uncut_pk = np.mean(self._window_errors or [(0, 0, 0)], axis=0).tolist()
-        scores = _pooled(self._counts) | {
+        scores = _pooled(self.counts) | {
             "exact_f1": self._exact.f1,
             "even_f1": self._even.f1,
             "pk": pk,
             "window_diff": window_diff,
             "uncut_pk": uncut_pk,
             "calibration_error": metrics.calibration_error(self.confidences, self.matched),
-            "count_ratio": float(np.median(self._count_ratios or [1])),
+            "count_ratio": float(np.median(self.count_ratios or [1])),
         }
         if self._not_stories.hits + self._not_stories.misses:
             scores["kind_f1"] = self._not_stories.f1
