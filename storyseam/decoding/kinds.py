@@ -29,6 +29,13 @@ def with_kinds(cut: Cut, scores: Floats, sentences: Sequence[Sentence], limits: 
     )
 
 
+def kind_at(totals: Floats, follows_story: bool, is_last: bool) -> Kind:
+    """Of one segment of a feed. Unless it is the last, a story is taken to come after it."""
+    story = np.eye(len(KINDS))[0]
+    segments = [story] * follows_story + [totals] + [story] * (not is_last)
+    return _kinds(np.array(segments))[follows_story]
+
+
 def _kinds(totals: Floats) -> list[Kind]:
     """``totals`` [segments, kinds] is each kind's expected number of words."""
     stories = totals[:, 0] >= totals[:, 1:].sum(axis=1)

@@ -1,23 +1,34 @@
 """When to look for a new story, and whether one has begun."""
 
+import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from storyseam.decoding.fixed_lag import Gaps, gaps_of, programme_means
 from storyseam.options import StreamOptions
-from storyseam.scorer import Floats, Scores
+from storyseam.scorer import KIND_SCORES, Floats, Scores
 from storyseam.stream.heard import Heard
+from storyseam.stream.kinds import KindTally
+from storyseam.transcript import Kind
 
 #: The model is shown this many words before the oldest gap that is still open.
 CONTEXT_WORDS = 600
-#: It is asked again after this many new words, or when a gap's delay runs out.
-_STEP_WORDS = 16
-#: A gap with a lower peak gets no last look of its own.
+#: A look at a gap tells something once this many words follow it. One is due at the second figure.
+_GLIMPSE_LAG, _FIRST_LAG = 10, 40
+#: A gap with a lower peak gets no second look of its own.
 _CONTENDER = 0.15
 #: What kind of programme is on is judged by about this many words.
 _PROGRAMME_WORDS = 5000
+
+
+class Boundary(NamedTuple):
+    word: int
+    confidence: float
+    #: Of the segment that it ends.
+    kind: Kind
 
 
 @dataclass(slots=True)
@@ -28,14 +39,20 @@ class StoryWatch:
     boundary: int = 0
     #: Earlier gaps are decided.
     first_open: int = 1
+    #: The last look, and the next that a contender needs.
     scored: int = 0
-    due: int = 0
+    due: float = math.inf
     usual: Floats | None = None
+    kinds: KindTally = field(default_factory=KindTally)
 
     def is_due(self, heard: Heard, options: StreamOptions, is_final: bool) -> bool:
-        has_open_gap = heard.index(self.first_open) < len(heard.sentences)
-        is_too_long = heard.words - self.boundary > options.max_words
-        return has_open_gap and (is_final or is_too_long or heard.words >= self.due)
+        if heard.index(self.first_open) == len(heard.sentences):
+            return False
+        delay = options.delay_words
+        glimpsed = self.scored - min(_GLIMPSE_LAG, math.ceil(delay / 3))
+        unseen = heard.positions[heard.index(max(glimpsed + 1, self.first_open))]
+        due = min(self.due, unseen + min(_FIRST_LAG, delay), self.boundary + options.max_words + 1)
+        return is_final or heard.words >= due
 
     def look(
         self,
@@ -43,15 +60,17 @@ class StoryWatch:
         score: Callable[[Heard], Scores],
         options: StreamOptions,
         is_final: bool,
-    ) -> Iterator[tuple[int, float]]:
-        """Each new boundary, with its confidence. With ``is_final``, no gap waits for more."""
-        window = heard.since(self.first_open - CONTEXT_WORDS)
-        gaps = self._gaps(window, score(window))
-        ages = heard.words - gaps.positions + is_final * options.delay_words
+    ) -> Iterator[Boundary]:
+        """With ``is_final``, no gap waits for more words."""
+        window, delay = heard.since(self.first_open - CONTEXT_WORDS), options.delay_words
+        scores = score(window)
+        gaps, kinds = self._gaps(window, scores), scores.extras.get(KIND_SCORES)
+        following = heard.words - gaps.positions + is_final * delay
         while True:
             first = max(self.first_open, self.boundary + (options.min_words or 0))
             peaks = gaps.peaks(first, self.boundary)
-            passing = gaps.passing(peaks, ages, options.delay_words, options.sensitivity)
+            lags = gaps.lags(peaks, delay, options.sensitivity)
+            passing = np.flatnonzero(following >= lags)
             gap = int(passing[0]) if len(passing) else None
             latest = self.boundary + options.max_words
             if (heard.words if gap is None else gaps.positions[gap]) > latest:
@@ -59,10 +78,13 @@ class StoryWatch:
             if gap is None:
                 break
             self.boundary = int(gaps.positions[gap])
-            yield self.boundary, gaps.confidence(peaks, gap)
-        waiting = gaps.positions[(peaks >= _CONTENDER) & (ages < options.delay_words)]
-        deadlines = (waiting + options.delay_words).tolist()
-        self.due = min([heard.words + min(_STEP_WORDS, options.delay_words), *deadlines])
+            ended = self.kinds.up_to(self.boundary, window, kinds)
+            self.kinds = ended.after_boundary(self.boundary)
+            yield Boundary(self.boundary, gaps.confidence(peaks, gap), ended.kind(is_last=False))
+        is_waiting = ((peaks >= _CONTENDER) | (lags <= delay)) & (following < delay)
+        self.due = float((gaps.positions + np.minimum(lags, delay))[is_waiting].min(initial=np.inf))
+        self.expire(heard, options, is_final)
+        self.kinds = self.kinds.up_to(self.first_open, window, kinds)
 
     def expire(self, heard: Heard, options: StreamOptions, is_final: bool) -> None:
         first_open = heard.words if is_final else heard.words - options.delay_words + 1

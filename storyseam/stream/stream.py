@@ -18,12 +18,13 @@ from storyseam.stream.heard import Heard
 from storyseam.stream.stories import CONTEXT_WORDS, StoryWatch
 from storyseam.stream.turns import TurnWatch
 from storyseam.text.languages import detect_language, turns_are_guessed
-from storyseam.transcript import Transcript
+from storyseam.transcript import Kind, Transcript
 from storyseam.words import count_words, join_sentences
 
 STATE_FORMAT_VERSION = 1
 #: How long a caption that has no end is taken to last, for each word. This is slow speech.
 _SECONDS_A_WORD = 0.6
+_LANGUAGE_STEP_WORDS = 200
 _DIGITS = 4
 
 
@@ -36,6 +37,8 @@ class State:
     stories: StoryWatch = field(default_factory=StoryWatch)
     turns: TurnWatch = field(default_factory=TurnWatch)
     language: str | None = None
+    #: The word at which the language is looked for again.
+    language_due: int = 1
     #: When the last caption ended, on the feed's clock.
     clock: float | None = None
     is_closed: bool = False
@@ -62,20 +65,19 @@ class Stream:
         end: float | None = None,
         speaker: str | None = None,
     ) -> list[Event]:
-        """Hear one caption. Times are seconds, on any clock."""
+        """Hear one caption. Times are seconds, on any clock. An empty one only tells the time."""
         cue = checked_cue(text, start, end, speaker)
         if self.state.is_closed:
             raise InputError("The stream is closed. Make a new one with segmenter.stream().")
-        if not cue.text:
-            return []
         state, events = self._draft(), []
         silence = 0 if state.clock is None or cue.start is None else cue.start - state.clock
         if silence >= self._options.silence_seconds:
             events += self._decide(state, is_final=True)
-        state.splitter, sentences = state.splitter.add(cue, state.language)
-        state.heard = state.heard.with_ending(sentences)
-        state.clock = cue.end if cue.start is None else cue.start + duration_of(cue)
-        events += self._decide(state, is_final=False)
+        if cue.text:
+            state.splitter, sentences = state.splitter.add(cue, state.language)
+            state.heard = state.heard.with_ending(sentences)
+            state.clock = cue.end if cue.start is None else cue.start + duration_of(cue)
+            events += self._decide(state, is_final=False)
         self.state = state
         return events
 
@@ -95,7 +97,8 @@ class Stream:
         events = []
         if not state.is_closed and state.heard.words:
             events = self._decide(state, is_final=True)
-            events.append(self._story(state, state.stories.boundary, state.heard.words))
+            kind = state.stories.kinds.kind(is_last=True)
+            events.append(self._story(state, state.stories.boundary, state.heard.words, kind))
         self.state = State(is_closed=True)
         return events
 
@@ -115,15 +118,16 @@ class Stream:
 
     def _decide(self, state: State, is_final: bool) -> list[Event]:
         options, heard, events = self._options, state.heard, []
+        if options.language is None and heard.words >= state.language_due:
+            recent = heard.since(heard.words - CONTEXT_WORDS).sentences
+            state.language = detect_language([s.text for s in recent]) or state.language
+            state.language_due = heard.words + min(heard.words // 2, _LANGUAGE_STEP_WORDS)
         if self._scorer and state.stories.is_due(heard, options, is_final):
-            if options.language is None:
-                recent = heard.since(heard.words - CONTEXT_WORDS).sentences
-                state.language = detect_language([s.text for s in recent]) or state.language
             first, score = state.stories.boundary, partial(self._score, state, "stories")
-            for boundary, confidence in state.stories.look(heard, score, options, is_final):
-                events.append(_change("boundary", heard, boundary, confidence))
-                events.append(self._story(state, first, boundary))
-                first = boundary
+            for word, confidence, kind in state.stories.look(heard, score, options, is_final):
+                events.append(_change("boundary", heard, word, confidence))
+                events.append(self._story(state, first, word, kind))
+                first = word
         state.stories.expire(heard, options, is_final)
         if options.turns:
             is_guessed = self._scorer and turns_are_guessed(state.language)
@@ -139,7 +143,7 @@ class Stream:
         text = PreparedText.of(Transcript("", window.sentences, language=state.language))
         return self._scorer.score(text, [task])[task]
 
-    def _story(self, state: State, first: int, end: int) -> StoryEvent:
+    def _story(self, state: State, first: int, end: int, kind: Kind) -> StoryEvent:
         window = state.heard.since(first - CONTEXT_WORDS)
         low, high = window.index(first), window.index(end)
         sentences = window.sentences[low:high]
@@ -149,6 +153,7 @@ class Stream:
         about = self._describer.describe(
             titles.Tokens(texts, state.language),
             starts=[low] * before,
+            kinds=["story"] * before + [kind],
             kept=["-"] * before + [None],
         )[-1]
         return StoryEvent(
@@ -159,7 +164,7 @@ class Stream:
             heard_words=window.words,
             start=sentences[0].start,
             end=sentences[-1].end,
-            kind="story",
+            kind=kind,
             language=state.language,
             title=about.title,
             keywords=list(about.keywords),

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import storyseam
+from storyseam.decoding.programmes import ProgrammeDecoders
 from storyseam.evaluation.metrics import match_boundaries
 from storyseam.scorer import Scores
 from tests.live.feeds import (
@@ -122,9 +123,11 @@ def test_silence_holds_nothing_back_whether_a_clock_or_the_next_caption_shows_it
     texts = [FILLER] * 5 + [DOUBTFUL]
     before = [(text, 4 * at, 4 * at + 4 if has_end else None) for at, text in enumerate(texts)]
     after = (FILLER, 200, 204)
-    waited, told = word_stream(), word_stream()
+    waited, told, ticked = word_stream(), word_stream(), word_stream()
     assert pushed(waited, before) == pushed(told, before) == []
+    assert pushed(ticked, [*before, ("", 27), ("", 31)]) == []
     events = waited.flush()
+    assert ticked.push("", start=35) == events
     assert [(e["event"], e["first_word"], e["heard_words"]) for e in events] == [
         ("boundary", 50, 60),
         ("story", 0, 60),
@@ -210,6 +213,41 @@ def test_labels_name_the_speakers():
     captions = [f"{name}: {FILLER}" for name in ("Ana", "Ben", "Ben", "Ana")]
     turns = of_kind(all_events(word_stream(), captions), "turn")
     assert [(turn["first_word"], turn["speaker"]) for turn in turns] == [(11, "Ben"), (33, "Ana")]
+
+
+class ProgrammeScorer(WordScorer):
+    """``Buy`` is no story. ``Perhaps`` may open a chapter of talk, and all else a news story."""
+
+    def scores(self, sentences, task):
+        scores = super().scores(sentences, task)
+        is_advert, is_talk = np.array([["Buy" in s, "Perhaps" in s] for s in sentences]).T[
+            ..., None
+        ]
+        extras = {
+            "kinds": np.where(is_advert, [0.1, 0.3, 0.3, 0.3], [1, 0, 0, 0]),
+            "news": np.where(is_talk, [1, 0], [0, 1]),
+        }
+        decoder = scores.settings["decoder"] | {"programmes": ProgrammeDecoders().to_settings()}
+        return Scores(scores.values, scores.settings | {"decoder": decoder}, 1, extras)
+
+
+def test_a_segments_kind_is_that_of_all_its_words_and_of_its_place():
+    advert = [FILLER.replace("The", "Buy")] * 9
+    # The break's last window holds more of a story's words.
+    segments = [advert, [FILLER] * 9, advert * 12 + [FILLER] * 80, [FILLER] * 9, advert]
+    captions = [caption for segment in segments for caption in (SURE, *segment)]
+    stream = storyseam.Segmenter(ProgrammeScorer()).stream(turns=False)
+    stories = of_kind(all_events(stream, captions), "story")
+    assert [story["kind"] for story in stories] == ["opening", "story", "break", "story", "closing"]
+    assert stories[2]["title"] == "Break"
+
+
+@pytest.mark.parametrize(("opener", "is_cut"), [(SURE, False), (DOUBTFUL, True)])
+def test_a_change_of_subject_is_a_boundary_in_talk_but_not_in_a_bulletin(opener, is_cut):
+    captions = [opener, *[FILLER] * 19] * 4 + [FILLER] * 60 + [DOUBTFUL] + [FILLER] * 19
+    stream = storyseam.Segmenter(ProgrammeScorer()).stream(turns=False)
+    found = first_words(all_events(stream, captions), "boundary")
+    assert found == [200, 400, 600] + [1400] * is_cut
 
 
 def test_the_topic_hmm_is_decoded_with_a_fixed_lag():

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from storyseam.stream.events import Event
 
 _LONGEST_RETRY_SECONDS = 30
+_BURST_SECONDS = 1.0
 
 
 @click.command("live")
@@ -82,15 +83,19 @@ class _Announcer:
 
     def __init__(self, stream: "Stream", silence_seconds: float, stop: Stop) -> None:
         self._stream, self._silence_seconds, self._stop = stream, silence_seconds, stop
-        self._silent_at = float("inf")
+        self._silent_at, self._heard_at = float("inf"), float("-inf")
 
     def hear(self, cues: Iterable[Cue]) -> None:
         from storyseam.stream.stream import duration_of
 
         quiet = self._silence_seconds
         for cue in cues:
+            # A caption that comes alone may still be being spoken. Those in a burst are past.
+            is_alone = time.monotonic() - self._heard_at > _BURST_SECONDS
             self._announce(partial(_push, cue=cue))
-            self._silent_at = time.monotonic() + quiet + duration_of(cue)
+            if cue.text.strip():
+                self._heard_at = time.monotonic()
+                self._silent_at = self._heard_at + quiet + is_alone * duration_of(cue)
         if self._silent_at == float("inf"):
             self._silent_at = time.monotonic() + quiet
 
