@@ -10,7 +10,7 @@ LIGHT = [
     "grpcio>=1.66",
     "huggingface-hub>=1",
     "numpy>=2",
-    "onnxruntime>=1.20",
+    "onnxruntime>=1.23",
     "protobuf>=5.26",
     "pycld2>=0.42",
     "pysubs2>=1.7",
@@ -34,6 +34,7 @@ PIPELINE = [
     "matplotlib>=3.9",
     "mlflow>=3.18,<4",
     "nltk>=3.10",
+    "onnx>=1.18",
     "orjson>=3.10",
     "pydantic>=2.10,<3",
     "pyyaml>=6",
@@ -42,7 +43,6 @@ PIPELINE = [
     "tensorflow>=2.21,<2.22",
     "tensorflow-serving-api>=2.21,<2.22",
     "tensorflow-text>=2.21.1,<2.22",
-    "tf2onnx>=1.17",
 ]
 GPU = [*PIPELINE, "tensorflow[and-cuda]; sys_platform == 'linux'"]
 DEVELOPMENT = [

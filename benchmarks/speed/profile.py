@@ -13,7 +13,7 @@ from storyseam.decoding.by_settings import decode_stories
 from storyseam.options import Limits
 from storyseam.scorer import TASKS, Scores, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
-from storyseam.serving.local.onnx_scorer import measures, network, tokenizer
+from storyseam.serving.local.onnx_scorer import network, tokenizer
 from storyseam.text.sentences import split_text
 
 _HOURS = 10
@@ -40,7 +40,7 @@ def run(data: Path) -> Iterator[Target]:
         spent[step] = spent.get(step, 0) + time.perf_counter() - began
 
     scorers, flops = {task: network(task) for task in TASKS}, dict.fromkeys(TASKS, 0)
-    scores, pieces, cohesion = {}, tokenizer(), measures()
+    scores, pieces = {}, tokenizer()
     titles.Tokens(["Load the lexicon."])
     for hour in np.array_split(np.array(talk(data, _HOURS * WORDS_AN_HOUR), object), _HOURS):
         text = " ".join(hour)
@@ -49,11 +49,10 @@ def run(data: Path) -> Iterator[Target]:
         texts = [sentence.text for sentence in sentences]
         with timed("tokenizing"):
             inputs = text_inputs(pieces, texts)
-        with timed("measures of cohesion"):
-            inputs |= cohesion(inputs) | {"evidence": evidence_input(None, len(texts))}
+        inputs |= {"evidence": evidence_input(None, len(texts))}
         for task, scorer in scorers.items():
             with timed(f"{task} network"):
-                values = scorer.scores(inputs | scorer.wording(inputs))["scores"][0]
+                values = scorer.graph(inputs)["scores"][0]
             scores[task] = Scores(values, scorer.settings, bundled.VERSION)
             flops[task] += dense_flops(task, inputs["ids"].size, len(texts))
         with timed("decoding"):

@@ -13,9 +13,9 @@ from storyseam.cache import cache_folder
 from storyseam.components.artifacts import Bundle, Vectors, Weights
 from storyseam.components.export import write_saved_model
 from storyseam.components.packaging.code_hash import code_hash
+from storyseam.components.packaging.graph_files import write_graph
 from storyseam.components.packaging.stored_model import StoredModel
 from storyseam.errors import ModelError
-from storyseam.keras_models.base import SENTENCE_ENCODER
 from storyseam.keras_models.registry import model_classes
 from storyseam.scorer import TASKS, Task
 
@@ -37,10 +37,6 @@ def bundled_model(output: Bundle, name: str, task: Task, contents: str) -> None:
 
 
 def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[str, Any]) -> None:
-    from storyseam.components.packaging.onnx_graph import (
-        onnx_graphs,  # Serving need not load the converter.
-    )
-
     trained, target = (
         StoredModel(weights.uri),
         StoredModel(f"{root}/{settings['name']}/{settings['task']}"),
@@ -50,11 +46,7 @@ def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[s
     target.describe(trained.description() | {"settings": settings})
     for name in _VECTOR_FILES:
         storage.write_bytes(f"{root}/vectors/{name}", storage.read_bytes(vectors / name))
-    model = target.load(vectors)
-    if all(layer.name != SENTENCE_ENCODER for layer in model.layers):
-        for name, graph in onnx_graphs(model, target.description()["shape"]["vocabulary"]).items():
-            folder = f"{root}/{settings['name']}" if name == "measures" else target.folder
-            storage.write_bytes(f"{folder}/{name}.onnx", graph)
+    write_graph(target, vectors)
 
 
 def saved_model(name: str, task: Task) -> Path:

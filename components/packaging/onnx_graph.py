@@ -1,72 +1,67 @@
-"""The computation of ``fast``'s Keras model as ONNX graphs for one transcript, without weights."""
+"""``fast``'s Keras model as an ONNX graph for one transcript, without its weights.
 
-import logging
+The Keras layers are written to train quickly, on padded batches. Each has a counterpart here that
+suits ONNX Runtime, and tests hold the two to the same scores.
+"""
+
+from collections.abc import Callable
 from typing import Any
 
 import keras
-import onnx
-import tensorflow as tf
-import tf2onnx
 
-from storyseam import bundled
-from storyseam.components.packaging.onnx_rewrites import rewrite
+from storyseam.components.packaging import onnx_layers, onnx_measures, onnx_quantized
+from storyseam.components.packaging.onnx_writer import GraphWriter
 from storyseam.components.packaging.stored_model import named_weights
-from storyseam.keras_models.base import Tensor, served_outputs
-from storyseam.keras_models.layers.cohesion import Repeats, WindowCosines
-from storyseam.keras_models.layers.stream import SentenceSummary
+from storyseam.errors import ModelError
+from storyseam.keras_models.base import SENTENCE_ENCODER, served_outputs
 
-_OPSET = 18
+#: By the name of the layer's class.
+_FLOAT32: dict[str, Callable[..., Any]] = {
+    "Add": onnx_layers.add,
+    "CommonPieces": onnx_layers.common_pieces,
+    "Concatenate": onnx_layers.concatenate,
+    "Dense": onnx_layers.dense,
+    "Dropout": onnx_layers.dropout,
+    "Ensemble": onnx_layers.ensemble,
+    "FrozenTable": onnx_layers.frozen_table,
+    "Length": onnx_measures.length,
+    "NearbyTurns": onnx_layers.nearby_turns,
+    "PausesAndTurns": onnx_measures.pauses_and_turns,
+    "Project": onnx_layers.project,
+    "RMSNormalization": onnx_layers.rms_normalization,
+    "Repeats": onnx_measures.repeats,
+    "SameVoice": onnx_layers.same_voice,
+    "SentenceMixer": onnx_layers.sentence_mixer,
+    "SentenceSummary": onnx_layers.sentence_summary,
+    "SpreadOverPieces": onnx_layers.spread_over_pieces,
+    "Surroundings": onnx_layers.surroundings,
+    "TokenMixer": onnx_layers.token_mixer,
+    "UnitNormalization": onnx_layers.unit_normalization,
+    "WindowCosines": onnx_measures.window_cosines,
+}
+_EIGHT_BITS = _FLOAT32 | {
+    "SentenceMixer": onnx_quantized.sentence_mixer,
+    "SentenceSummary": onnx_quantized.sentence_summary,
+    "TokenMixer": onnx_quantized.token_mixer,
+}
 
 
-def onnx_graphs(model: keras.Model, vocabulary: int) -> dict[str, bytes]:
-    """``measures`` and ``wording`` can run side by side, and ``scores`` reads what they give.
+def onnx_graph(model: keras.Model, *, quantized: bool = False) -> bytes:
+    """It has the model's inputs and served outputs.
 
-    Keras cannot save a model once it has been cut up, so give a copy.
+    A sentence encoder stays outside: its vectors are one more input, which has the layer's name.
     """
-
-    def outputs(name: str, kind: type[keras.Layer]) -> dict[str, Tensor]:
-        layers = [layer for layer in model.layers if isinstance(layer, kind)]
-        return {f"{name}_{index}": layer.output for index, layer in enumerate(layers)}
-
-    text = {name: model.input[name] for name in ("ids", "sizes")}
-    rest = {name: model.input[name] for name in ("sizes", "evidence")}
-    measures = outputs("cosines", WindowCosines) | outputs("repeats", Repeats)
-    wording = outputs("wording", SentenceSummary)
-    parts = {
-        "measures": (text, measures),
-        "wording": (text, wording),
-        "scores": (rest | measures | wording, served_outputs(model.output)),
-    }
-    return {name: _convert(*ends, vocabulary) for name, ends in parts.items()}
-
-
-def _convert(inputs: dict[str, Tensor], outputs: dict[str, Tensor], vocabulary: int) -> bytes:
-    logging.getLogger("tf2onnx").setLevel(logging.ERROR)
-    part = keras.Model([*inputs.values()], outputs)
-    weights = {bundled.graph_name(key): weight for key, weight in named_weights(part).items()}
-    signature = [tf.TensorSpec((1, *t.shape[1:]), t.dtype, name) for name, t in inputs.items()]
-    signature += [tf.TensorSpec(w.shape, w.dtype, name) for name, w in weights.items()]
-
-    @tf.function(autograph=False)
-    def compute(*tensors: Any) -> Any:
-        given, values = tensors[: len(inputs)], tensors[len(inputs) :]
-        with keras.StatelessScope(zip(weights.values(), values, strict=True)):
-            return part(list(given), training=False)
-
-    converted, _ = tf2onnx.convert.from_function(compute, signature, opset=_OPSET)
-    rewrite(converted.graph, set(weights), vocabulary)
-    onnx.checker.check_model(converted)  # tf2onnx only logs an operator that it cannot convert.
-    _leave_places(converted.graph, weights)
-    return converted.SerializeToString()
-
-
-def _leave_places(graph: onnx.GraphProto, weights: dict[str, keras.Variable]) -> None:
-    """The weights change from inputs to constants, whose values the loader supplies."""
-    for tensor in [tensor for tensor in graph.input if tensor.name in weights]:
-        graph.input.remove(tensor)
-        graph.initializer.add(
-            name=tensor.name,
-            data_type=onnx.TensorProto.FLOAT,
-            dims=weights[tensor.name].shape,
-            data_location=onnx.TensorProto.EXTERNAL,
-        ).external_data.add(key="location", value="weights.npz")
+    graph = GraphWriter({id(weight): key for key, weight in named_weights(model).items()})
+    writers = _EIGHT_BITS if quantized else _FLOAT32
+    tensors: dict[int, Any] = {}
+    for step in model.operations:
+        kind, output = type(step).__name__, step.output
+        if isinstance(step, keras.layers.InputLayer) or step.name == SENTENCE_ENCODER:
+            tensors[id(output)] = graph.input(step.name, output.dtype, (1, *output.shape[1:]))
+        elif kind in writers:
+            inputs = (tensors[id(each)] for each in keras.tree.flatten(step.input))
+            tensors[id(output)] = writers[kind](graph, step, *inputs)
+        else:
+            raise ModelError(f"{model.name}: its {kind} has no ONNX form. Add one in {__name__}.")
+    outputs = served_outputs(model.output)
+    return graph.serialized({name: tensors[id(output)] for name, output in outputs.items()})

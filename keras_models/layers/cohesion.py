@@ -83,7 +83,7 @@ class WindowCosines(_Measure):
         return keras.KerasTensor((*sizes.shape, 2 * (len(WIDTHS) + 1) ** 2), "float32")
 
 
-def _repeat_patterns() -> NDArray:
+def repeat_patterns() -> NDArray:
     """A row for each pair of counts: the distances that end before the last use, and the next.
 
     It has the products of "within each distance" looking back and ahead, then their differences.
@@ -109,7 +109,7 @@ class Repeats(_Measure):
 
     def call(self, ids: Tensor, vectors: Tensor, sizes: Tensor, training: bool = False) -> Tensor:
         weights = ops.sqrt(ops.sum(vectors * vectors, axis=-1, keepdims=True))
-        patterns = ops.take(_repeat_patterns(), self._pattern_numbers(ids), axis=0)
+        patterns = ops.take(repeat_patterns(), self._pattern_numbers(ids), axis=0)
         totals = running_total(patterns * (weights * present(ids, "float32")), training)
         joint = (len(REPEAT_DISTANCES) + 1) ** 2
         sums = ops.maximum(sentence_sums(totals, sizes)[..., :joint], 0)
@@ -119,7 +119,7 @@ class Repeats(_Measure):
 
     @staticmethod
     def _pattern_numbers(ids: Tensor) -> Tensor:
-        """Each token's row in ``_repeat_patterns``."""
+        """Each token's row in ``repeat_patterns``."""
         farthest, tokens = REPEAT_DISTANCES[-1] + 1, ops.shape(ids)[1]
         # Sorted by these keys, uses of one piece are neighbours, a distance apart.
         keys = ops.cast(ids, "int64") * ops.cast(tokens + farthest, "int64")

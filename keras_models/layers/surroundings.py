@@ -15,7 +15,7 @@ REACHES = (6, 24, 80)
 TURN_REACHES = (2, 5, 12, 30)
 _SUMMARY_WIDTH = 24
 #: In tokens for each sentence of reach. It shrinks a mean that the transcript's edge cuts short.
-_PADDING_WEIGHT = 2
+PADDING_WEIGHT = 2
 
 
 def either_side(values: Tensor, reaches: tuple[int, ...], training: bool) -> Tensor:
@@ -45,7 +45,7 @@ class Surroundings(keras.layers.Layer):
         scaled = rows * ops.rsqrt(ops.mean(rows * rows, axis=-1, keepdims=True) + 1e-3)
         features = ops.cast(ops.relu(product(scaled, self.kernel) + self.bias), "float32")
         tokens = ops.cast(sizes, "float32")[..., None]
-        padding = _PADDING_WEIGHT * np.array(2 * REACHES, "float32")[:, None]
+        padding = PADDING_WEIGHT * np.array(2 * REACHES, "float32")[:, None]
         means = either_side(features * tokens, REACHES, training) / (
             either_side(tokens, REACHES, training) + padding
         )

@@ -8,8 +8,8 @@ from storyseam.keras_models.layers.stream import register
 
 VOICE_WIDTH = 33
 _TAUGHT_DISTANCE = 20
-_COMPARED_DISTANCES = (1, 2, 3)
-_SCALE = 6
+COMPARED_DISTANCES = (1, 2, 3)
+SCALE = 6
 
 
 @register
@@ -21,10 +21,10 @@ class SameVoice(keras.layers.Layer):
 
     def call(self, voices: Tensor) -> Tensor:
         logits = []
-        for distance in _COMPARED_DISTANCES:
+        for distance in COMPARED_DISTANCES:
             earlier = ops.pad(voices, [(0, 0), (distance, 0), (0, 0)])[:, :-distance]
             products = ops.sum(voices[..., 1:] * earlier[..., 1:], axis=-1)
-            logits.append(products / _SCALE + voices[..., 0] + earlier[..., 0])
+            logits.append(products / SCALE + voices[..., 0] + earlier[..., 0])
         return ops.sigmoid(ops.stack(logits, axis=-1))
 
 
@@ -32,7 +32,7 @@ def voice_loss(speakers: Tensor, voices: Tensor) -> Tensor:
     """Each sentence's mean cross-entropy of "same speaker" with the sentences before it."""
     bias, vectors = voices[..., 0], voices[..., 1:]
     products = ops.matmul(vectors, ops.transpose(vectors, (0, 2, 1)))
-    logits = products / _SCALE + bias[:, :, None] + bias[:, None]
+    logits = products / SCALE + bias[:, :, None] + bias[:, None]
     same = ops.cast(speakers[:, :, None] == speakers[:, None], logits.dtype)
     places = ops.arange(ops.shape(voices)[1])
     distances = places[:, None] - places[None]

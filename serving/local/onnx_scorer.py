@@ -2,8 +2,9 @@
 
 import weakref
 from collections.abc import Collection, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import tee
 from pathlib import Path
 
 import numpy as np
@@ -43,64 +44,46 @@ class OnnxGraph:
 
 
 class Network:
-    """A task's trained layers: ``wording`` reads the tokens, and ``scores`` the sentences."""
+    """A bundled model for one task."""
 
-    def __init__(self, task: Task) -> None:
-        folder = bundled.folder("fast", task)
+    def __init__(self, task: Task, name: str = "fast") -> None:
+        folder = bundled.folder(name, task)
         description = bundled.parse_description((folder / "model.json").read_bytes(), str(folder))
         self.settings = description["settings"]
         with np.load(folder / "weights.npz") as stored:
             weights = _tables() | {key: stored[key].astype(np.float32) for key in stored}
-        self.wording = OnnxGraph(folder / "wording.onnx", weights)
-        self.scores = OnnxGraph(folder / "scores.onnx", weights)
+        self.graph = OnnxGraph(folder / bundled.GRAPH, weights)
 
-    def finish(self, arrays: Arrays, evidence: NDArray, window: Window) -> Scores:
-        """``arrays`` are the window's, and ``evidence`` is the whole transcript's."""
-        outputs = self.scores(arrays | {"evidence": evidence[:, window.sent]})
-        rows = {name: values[0, window.kept] for name, values in outputs.items()}
+    def score(self, inputs: Arrays, evidence: NDArray, window: Window) -> Scores:
+        """``inputs`` are the window's, and ``evidence`` is the whole transcript's."""
+        outputs = self.graph(inputs | {"evidence": evidence[:, window.sent]})
+        rows = {name: values[0, window.kept].copy() for name, values in outputs.items()}
         return Scores.of(rows, self.settings, bundled.VERSION)
 
 
 class FastScorer(Scorer):
-    """The caller's thread tokenizes and measures cohesion, once for both tasks.
+    """The caller's thread tokenizes, once for both tasks, and is then free for other work.
 
-    A second thread runs the costliest network meanwhile, which leaves the interpreter free. Any
-    other runs on the caller's when it is looked up, since a third thread only slows the second.
+    A second thread runs the networks, in the order of the tasks.
     """
 
     tasks = TASKS
 
     def score(self, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
-        evidence = {t: evidence_input(text.evidence(t), len(text.sentences)) for t in tasks}
-        ahead: Task = "speakers" if "speakers" in tasks else "stories"
         # A thread for each call, since one that is kept would be lost in a fork.
-        thread, measured, parts = ThreadPoolExecutor(1), [], []
-
-        def finish(inputs: Arrays, wording: Future[Arrays], window: Window) -> Scores:
-            return network(ahead).finish(inputs | wording.result(), evidence[ahead], window)
-
-        for window in windows(text.sentences):
-            tokens = text_inputs(tokenizer(), text.sentences[window.sent])
-            wording = thread.submit(network(ahead).wording, tokens)
-            inputs = tokens | measures()(tokens)
-            measured.append((inputs, window))
-            parts.append(thread.submit(finish, inputs, wording, window))
-        if ahead == "stories":
-            # Its wording is nearly done. If the caller went on now, it would hold the interpreter
-            # for milliseconds just when the thread needs it to start the last graph.
-            wording.result()
-
-        def wait(task: Task) -> Scores:
-            own = network(task)
-            if task == ahead:
-                rows = [part.result() for part in parts]
-            else:
-                rows = [own.finish(i | own.wording(i), evidence[task], w) for i, w in measured]
-            return Scores.join(rows)
-
-        scores = ScoresByTask(tasks, wait)
+        thread, parts = ThreadPoolExecutor(1), {}
+        scores = ScoresByTask(tasks, lambda task: Scores.join([p.result() for p in parts[task]]))
         # After an error or Ctrl-C, the rest of the work is not wanted.
         weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)
+
+        plan = list(windows(text.sentences))
+        inputs = (text_inputs(tokenizer(), text.sentences[window.sent]) for window in plan)
+        for task, own in zip(tasks, tee(inputs, len(tasks)), strict=True):
+            evidence = evidence_input(text.evidence(task), len(text.sentences))
+            parts[task] = [
+                thread.submit(network(task).score, tokens, evidence, window)
+                for tokens, window in zip(own, plan, strict=True)
+            ]
         return scores
 
     def close(self) -> None:
@@ -113,11 +96,6 @@ network = cache(Network)
 @cache
 def tokenizer() -> Tokenizer:
     return Tokenizer(TextPreparation.from_json((bundled.VECTORS / "text.json").read_text("ascii")))
-
-
-@cache
-def measures() -> OnnxGraph:
-    return OnnxGraph(bundled.ROOT / "fast/measures.onnx", _tables())
 
 
 @cache

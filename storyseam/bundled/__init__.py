@@ -18,6 +18,8 @@ VECTORS = ROOT / "vectors"
 NAMES = ("fast", "accurate")
 #: Results report it, as in ``fast/1``. It goes up when a release changes any weights here.
 VERSION = 1
+#: The name of the ONNX graph in a model's folder.
+GRAPH = "network.onnx"
 
 
 def folder(name: str, task: Task) -> Path:

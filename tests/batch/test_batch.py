@@ -98,7 +98,7 @@ def test_any_file_of_a_bundled_model_decides_whether_work_is_done_again(tmp_path
     monkeypatch.setattr(bundled, "ROOT", tmp_path)
     digests = set()
     for content in (b"one", b"two"):
-        (tmp_path / "fast/measures.onnx").write_bytes(content)
+        (tmp_path / "fast/network.onnx").write_bytes(content)
         digests |= {settings._digest("fast"), settings._digest("accurate")}
     assert len(digests) == 4
 

@@ -213,9 +213,10 @@ def test_windows_keep_the_boundaries(segmenter, monkeypatch):
     monkeypatch.setattr(windows, "KEPT", windows.Size(300, 400_000))
     assert len(list(windows.windows(texts))) == 4
     windowed = segmenter.segment(texts)
-    for spans in ("stories", "turns"):
+    # In 8 bits, a last digit can tip a rounding, and so a turn that lies at the threshold.
+    for spans, share in (("stories", 0.99), ("turns", 0.97)):
         one, other = (set(starts(getattr(result, spans))) for result in (whole, windowed))
-        assert len(one & other) >= 0.99 * len(one | other)
+        assert len(one & other) >= share * len(one | other)
 
 
 def test_callers_on_several_threads_get_their_own_results(segmenter):

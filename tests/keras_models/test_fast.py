@@ -2,13 +2,10 @@ import keras
 import numpy as np
 import pytest
 
-from storyseam.components.packaging.onnx_graph import onnx_graphs
-from storyseam.components.packaging.stored_model import named_weights
 from storyseam.keras_models.base import served_outputs
 from storyseam.keras_models.layers import cohesion
 from storyseam.keras_models.layers.context import Ensemble
 from storyseam.keras_models.layers.label_noise import LabelNoise
-from storyseam.serving.local.onnx_scorer import OnnxGraph
 from tests.keras_models import toys
 
 #: Word pieces close every sentence with a separator, so none is empty.
@@ -44,20 +41,6 @@ def test_padding_and_other_rows_change_no_output(model):
     for row, transcript in ((0, OTHER), (2, TRANSCRIPT), (3, [[11]])):
         alone = toys.predict(model, transcript)
         np.testing.assert_allclose(together[row, : len(transcript)], alone, atol=1e-5)
-
-
-def test_its_onnx_graphs_give_its_scores(tmp_path):
-    model = scrambled()
-    weights = {key: weight.numpy() for key, weight in named_weights(model).items()}
-    graphs = []
-    for name, contents in onnx_graphs(model, len(weights["topic_vectors/0"])).items():
-        (tmp_path / name).write_bytes(contents)
-        graphs.append(OnnxGraph(tmp_path / name, weights))
-    for transcript in (TRANSCRIPT, [[11]]):
-        arrays = {name: np.asarray(value) for name, value in toys.batch(transcript).items()}
-        for graph in graphs:
-            arrays |= graph(arrays)
-        np.testing.assert_allclose(arrays["scores"][0], toys.predict(model, transcript), atol=1e-5)
 
 
 def test_it_survives_saving(model, tmp_path):
@@ -115,20 +98,17 @@ def test_an_ensemble_trains_each_member_on_its_own_loss():
     np.testing.assert_allclose(trained, np.log(members).mean(0), atol=1e-6)
 
 
-def test_every_served_output_ignores_padding_and_is_the_same_in_onnx(tmp_path):
+def test_every_served_output_ignores_padding():
     wide = SMALL | {"members": 1, "surroundings": [1], "kinds": True, "news": True, "turns": True}
     model = toys.scramble(toys.build("fast", **wide))
     model.set_weights([weight / 3 for weight in model.get_weights()])
     padded, arrays = toys.batch(OTHER, TRANSCRIPT, spare=3), toys.batch(TRANSCRIPT)
     padded["evidence"][1, [2, 5], 1] = arrays["evidence"][0, [2, 5], 1] = 1
     together = served_outputs(model(padded))
-    weights = {key: weight.numpy() for key, weight in named_weights(model).items()}
-    for name, contents in onnx_graphs(model, toys.VOCABULARY).items():
-        (tmp_path / name).write_bytes(contents)
-        arrays |= OnnxGraph(tmp_path / name, weights)(arrays)
+    arrays = served_outputs(model(arrays))
     assert list(together) == ["scores", "kinds", "news"]
     for name, rows in together.items():
-        assert arrays[name][0].std(axis=0).min() > 1e-4
+        assert np.std(arrays[name][0], axis=0).min() > 1e-4
         np.testing.assert_allclose(arrays[name][0], rows[1, : len(TRANSCRIPT)], atol=1e-5)
 
 

@@ -6,9 +6,13 @@ from click.testing import CliRunner
 from huggingface_hub import constants
 
 import storyseam
+from storyseam import bundled
 from storyseam.cli import main
+from storyseam.components.artifacts import Vectors
 from storyseam.components.packaging.bundles import saved_model
+from storyseam.components.packaging.graph_files import QUANTIZED_TASKS, graph_of
 from storyseam.components.packaging.onnx_encoder import encoder_layer_graph
+from storyseam.components.packaging.stored_model import StoredModel
 from storyseam.evaluation.tallies import evaluate
 from storyseam.keras_models.layers import sentence_encoder
 from storyseam.scorer import TASKS, PreparedText, evidence_of, scorer_arguments
@@ -45,9 +49,21 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
         text = PreparedText(*request)
         served = saved.score(text.sentences, text.evidence(task))
         light = FastScorer().score(text, [task])[task]
-        np.testing.assert_allclose(served.values, light.values, atol=tolerance)
+        if task in QUANTIZED_TASKS:
+            errors = np.abs(served.values - light.values)
+            assert errors.max() < 0.1 and (len(errors) < 20 or errors.mean() < 0.005)
+        else:
+            np.testing.assert_allclose(served.values, light.values, atol=tolerance)
     assert saved.task == task
     assert (served.settings, served.version) == (light.settings, light.version)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_bundled_graphs_are_up_to_date(task):
+    """If not, run ``python -m storyseam.components.packaging.graph_files``."""
+    folder = bundled.folder("fast", task)
+    written = graph_of(StoredModel(str(folder)), Vectors(str(bundled.VECTORS)))
+    assert written == (folder / bundled.GRAPH).read_bytes()
 
 
 def test_the_encoder_reads_each_sentence_alone_in_keras_and_in_onnx(hub):

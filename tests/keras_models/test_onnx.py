@@ -1,0 +1,85 @@
+"""The ONNX graphs give the Keras model's scores, and run on the kernels that they were made for."""
+
+from collections import Counter
+
+import keras
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+import storyseam
+from storyseam import bundled
+from storyseam.components.packaging.onnx_graph import onnx_graph
+from storyseam.components.packaging.onnx_quantized import WEIGHT_LEVELS
+from storyseam.components.packaging.stored_model import named_weights
+from storyseam.keras_models.base import served_outputs, transcript_inputs
+from storyseam.scorer import TASKS
+from storyseam.serving.local.onnx_scorer import Network, OnnxGraph
+from tests.keras_models import toys
+
+SMALL = {"token_units": 4, "token_distances": [1, 2], "units": 6, "common_pieces": 8}
+SMALL |= {"members": 2, "distances": [1, 4], "surroundings": [1]}
+SMALL |= {"voices": True, "kinds": True, "news": True, "turns": True}
+
+
+@pytest.fixture(scope="module")
+def cases():
+    """A model with every kind of layer, and its outputs for some transcripts."""
+    model = toys.scramble(toys.build("fast", **SMALL))
+    model.set_weights([weight / 3 for weight in model.get_weights()])
+    random, answers = np.random.default_rng(0), []
+    long = [[*random.zipf(2.5, size).clip(max=10), 11] for size in random.integers(0, 25, 200)]
+    for transcript in (long, long[:3], [[11]], [[3, 11]] * 600):
+        inputs = toys.batch(transcript)
+        inputs["evidence"][0] = random.choice([-1, 0, 1], (len(transcript), 2)) * [1.7, 1]
+        answers.append((inputs, served_outputs(model(inputs))))
+    return model, answers
+
+
+@pytest.mark.parametrize(("quantized", "tolerance"), [(False, 5e-5), (True, 3e-3)])
+def test_a_graph_gives_the_keras_models_scores(cases, tmp_path, quantized, tolerance):
+    model, answers = cases
+    (tmp_path / "graph").write_bytes(onnx_graph(model, quantized=quantized))
+    graph = OnnxGraph(tmp_path / "graph", {k: w.numpy() for k, w in named_weights(model).items()})
+    assert np.ptp(answers[0][1]["scores"][0, :, 1]) > 5 * tolerance
+    for inputs, expected in answers:
+        found = graph(inputs)
+        assert list(found) == ["scores", "kinds", "news"]
+        for name, values in expected.items():
+            np.testing.assert_allclose(found[name], values, atol=tolerance)
+
+
+def test_a_layer_with_no_onnx_form_is_named():
+    inputs = transcript_inputs()
+    model = keras.Model(inputs, keras.layers.GRU(2, return_sequences=True)(inputs["evidence"]))
+    with pytest.raises(storyseam.ModelError, match="its GRU has no ONNX form"):
+        onnx_graph(model)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_runtime_keeps_the_quick_kernels_and_prepares_the_weights_once(
+    task, tmp_path, monkeypatch
+):
+    options = onnxruntime.SessionOptions()
+    options.optimized_model_filepath = str(tmp_path / "optimized.onnx")
+    monkeypatch.setattr(onnxruntime, "SessionOptions", lambda: options)
+    Network(task)
+    graph = onnx.load(tmp_path / "optimized.onnx", load_external_data=False).graph
+    constants = {tensor.name: tensor for tensor in graph.initializer}
+    assert [n.op_type for n in graph.node if set(n.input) <= {"", *constants}] == []
+
+    kinds = Counter(node.op_type for node in graph.node)
+    description = (bundled.folder("fast", task) / "model.json").read_bytes()
+    shape = bundled.parse_description(description, task)["model"]
+    tokens, sentences = (shape["members"] * len(shape[k]) for k in ("token_distances", "distances"))
+    if task == "stories":
+        fused = [node for node in graph.node if "activation" in [a.name for a in node.attribute]]
+        assert len(fused) == tokens
+        assert kinds["ReorderInput"] <= shape["members"] >= kinds["ReorderOutput"]
+    else:
+        assert (kinds["QLinearConv"], kinds["MatMulIntegerToFloat"]) == (tokens, 2 * sentences)
+        kernels = (t for t in constants.values() if t.data_type == onnx.TensorProto.INT8)
+        largest = max(np.abs(onnx.numpy_helper.to_array(kernel)).max() for kernel in kernels)
+        # AVX2 adds two products of a byte and a weight in 16 bits.
+        assert largest == WEIGHT_LEVELS <= (2**15 - 1) / (2 * 255)
