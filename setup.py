@@ -16,6 +16,7 @@ LIGHT = [
     "pysubs2>=1.7",
     "regex>=2024.4",
     "safetensors>=0.5",
+    "sentencepiece>=0.2.1",
     "sentencex>=1.0.32,<2",
     "stopwordsiso>=0.7",
     "tqdm>=4.66",

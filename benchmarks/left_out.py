@@ -38,7 +38,7 @@ def main() -> None:
     options = parser.parse_args()
     tree = without(read_tree(options.config, options.set), options.corpora)
     for name, scores in run_pipeline(tree, options.config)["scores"]["test"].items():
-        keys = ("f1", "f1_low", "f1_high", "count_ratio")
+        keys = ("f1", "f1_low", "f1_high", "exact_f1", "count_ratio")
         print(name, *(f"{key} {scores[key]:.3f}" for key in keys if key in scores))
 
 

@@ -15,6 +15,10 @@ from storyseam.transcript import Transcript
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
 HELD_OUT: tuple[Split, ...] = ("validation", "test")
+#: Before a language's code, it names one of a corpus's counts.
+WORDS_IN = "words_in_"
+#: With less of a corpus's words than this, a language is a stray or a slip of the detector.
+_LEAST_LANGUAGE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,19 @@ class Corpus(Artifact):
     def statistics(self) -> dict[str, dict[str, dict[str, int]]]:
         """Split -> corpus -> counts."""
         return storage.read_json(self / "statistics.json")
+
+    def languages(self, split: Split) -> dict[str, list[str]]:
+        """Each corpus's languages, with its main one first."""
+        languages = {}
+        for corpus, counts in self.statistics()[split].items():
+            words = sorted((-n, key) for key, n in counts.items() if key.startswith(WORDS_IN))
+            codes = [key.removeprefix(WORDS_IN) for _, key in words]
+            enough = sum(-n >= _LEAST_LANGUAGE_SHARE * counts["words"] for n, _ in words)
+            languages[corpus] = codes[: max(enough, 1)]
+        return languages
+
+    def training_languages(self) -> list[str]:
+        return sorted({code for codes in self.languages("train").values() for code in codes})
 
 
 class Programmes(Artifact):

@@ -22,6 +22,7 @@ from storyseam.components.data.beam import (
 from storyseam.components.data.bulletins import Item, excerpts, framed, spread
 from storyseam.components.data.encoding import Encode, Encoded
 from storyseam.components.data.passage import Passage, Side, Unpunctuator
+from storyseam.components.data.piece_swaps import piece_swaps
 from storyseam.components.data.read_scripts import ReadScripts
 from storyseam.components.data.records import to_record, tokens_in
 from storyseam.components.data.shuffling import (
@@ -35,6 +36,7 @@ from storyseam.components.topics import nearest_topic
 from storyseam.decoding.grain import length_bias
 from storyseam.errors import InputError
 from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN, Task
+from storyseam.text.languages import ENGLISH
 from storyseam.text.tokenizer import Tokenizer
 
 _WHOLE, _STORY = "whole", "story"
@@ -65,6 +67,8 @@ def examples(
             )
     encode = Encode(vocabulary, task, mixing.untitled_stories)
     words = {name: c["words"] * mixing.weights.get(name, 1) for name, c in statistics.items()}
+    languages = {name: codes[0] for name, codes in corpus.languages("train").items()}
+    resample = _Resample(topics, task, mixing, statistics, languages, words, seed)
     with pipeline(beam_options) as root:
         transcripts = root | "Read train" >> ReadRecords(corpus.shards("train"))
         if articles:
@@ -74,9 +78,7 @@ def examples(
             transcripts
             | "Encode train" >> beam.ParDo(encode)
             | "Mark train" >> beam.Map(_with_corpus, list(statistics), mixing)
-            | beam.ParDo(_Resample(topics, task, mixing, statistics, words, seed)).with_outputs(
-                _WHOLE, _STORY
-            )
+            | beam.ParDo(resample).with_outputs(_WHOLE, _STORY)
         )
         joined = copies[_STORY] | "Shuffle stories" >> Shuffled()
         joined |= beam.ParDo(_Join(vocabulary, mixing, seed))
@@ -163,6 +165,7 @@ class _Resample(_Labeller):
         task: Task,
         mixing: Mixing,
         statistics: Statistics,
+        languages: Mapping[str, str],
         words: Mapping[str, float],
         seed: int,
     ) -> None:
@@ -170,19 +173,28 @@ class _Resample(_Labeller):
         self._task, self._mixing, self._words, self._seed = task, mixing, words, seed
         self._loose = {name for name, counts in statistics.items() if not counts["programmes"]}
         news = sorted(statistics.keys() - self._loose - set(mixing.conversations))
-        #: The pools of stories that an interview's excerpts may join.
-        self._hosts = [[name] for name in news] + 2 * [sorted(self._loose)] * bool(self._loose)
+        self._languages = languages
+        #: By language, since a change of it would give a boundary away: the loose corpora, and the
+        #: pools of stories that an interview's excerpts may join.
+        self._mixed: dict[str, list[str]] = {}
+        self._hosts: dict[str, list[list[str]]] = {}
+        for code in set(languages.values()):
+            mixed = self._mixed[code] = sorted(n for n in self._loose if languages[n] == code)
+            own = [[name] for name in news if languages[name] == code]
+            self._hosts[code] = own + 2 * [mixed] * bool(mixed)
 
     def process(self, encoded: Encoded) -> Iterator[Any]:
         mixing, random = self._mixing, random_for(self._seed, encoded.identity)
         loose, talk = encoded.corpus in self._loose, encoded.corpus in mixing.conversations
         stories = self.labelled_stories(encoded) if self._task == "stories" else []
         whole = Passage.join(stories) if stories else encoded.passage
+        language = self._languages.get(encoded.corpus, ENGLISH)
+        hosts = self._hosts.get(language)
         for shuffle in range(mixing.shuffles):
             for copy in range(int(mixing.weights.get(encoded.corpus, 1) + random.random())):
-                if stories and encoded.corpus in mixing.interviews and self._hosts:
+                if stories and encoded.corpus in mixing.interviews and hosts:
                     for item in excerpts(whole, random):
-                        sources = self._hosts[random.integers(len(self._hosts))]
+                        sources = hosts[random.integers(len(hosts))]
                         yield self._pooled(item, shuffle, 0, sources, random)
                 if not stories or talk or (not loose and random.random() < mixing.whole_share):
                     yield beam.pvalue.TaggedOutput(_WHOLE, (_draw(random), whole))
@@ -194,9 +206,10 @@ class _Resample(_Labeller):
                     # A change of source would give a boundary away, so half of the loose stories,
                     # and all of the others, have neighbours from their own corpus.
                     mixed = loose and random.random() < 0.5
-                    sources = sorted(self._loose) if mixed else [encoded.corpus]
+                    sources = self._mixed[language] if mixed else [encoded.corpus]
                     part = self._shortened(story, random) if loose else story
-                    yield self._pooled(Item(part, title), shuffle, copy, sources, random)
+                    item = Item(part, title, language=language)
+                    yield self._pooled(item, shuffle, copy, sources, random)
 
     def _pooled(
         self, item: Item, shuffle: int, copy: int, sources: list[str], random: np.random.Generator
@@ -236,7 +249,7 @@ class _Join(beam.DoFn):
         for programme in programmes:
             parts = [item.passage for item in programme]
             if share and random.random() < share:
-                parts = framed(programme, self._tokenizer, random)
+                parts = framed(programme, self._tokenizer, random) or parts
             yield _draw(random), Passage.join(parts)
 
 
@@ -248,6 +261,7 @@ class _Vary(beam.DoFn):
 
     def setup(self) -> None:
         self._unpunctuate = Unpunctuator(self._vocabulary.preparation())
+        self._swaps = piece_swaps(self._vocabulary) if self._mixing.swapped_share else None
 
     def process(self, drawn: tuple[int, Passage]) -> Iterator[Any]:
         random, programme = random_for(drawn[0]), drawn[1]
@@ -259,4 +273,6 @@ class _Vary(beam.DoFn):
                 varied = self._unpunctuate(varied, random)
             if self._mixing.cut_short_share and random.random() < self._mixing.cut_short_share:
                 varied = varied.cut_short(random)
+            if self._swaps and random.random() < self._mixing.swapped_share:
+                varied = replace(varied, ids=self._swaps(varied.ids, random))
             yield in_bucket(None, self._words, _draw(random), to_record(varied))

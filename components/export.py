@@ -1,6 +1,7 @@
 """Write a SavedModel that takes strings, and that stock TF Serving can load and warm up."""
 
 import json
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -23,6 +24,7 @@ from storyseam.scorer import (
     Task,
 )
 from storyseam.serving.protocol.signature import request_for
+from storyseam.text.languages import ENGLISH
 from storyseam.text.tokenizer import TextPreparation
 
 _WARM_UP = ("Good evening.", "The river road is closed tonight.", "Now to sport.")
@@ -38,18 +40,22 @@ def export(
     decoder: Decoder,
     task: Task,
     name: str,
+    languages: Sequence[str],
 ) -> None:
     model = StoredModel(weights.uri).load(vocabulary)
-    settings = served_settings(name, task, decoder)
+    settings = served_settings(name, task, decoder, languages)
     with storage.local_draft(output.saved_model(task)) as folder:
         write_saved_model(folder, model, vocabulary.preparation(), settings)
 
 
-def served_settings(name: str, task: Task, decoder: Decoder) -> dict[str, Any]:
+def served_settings(
+    name: str, task: Task, decoder: Decoder, languages: Sequence[str] = (ENGLISH,)
+) -> dict[str, Any]:
     return {
         "format_version": SETTINGS_FORMAT_VERSION,
         "name": name,
         "task": task,
+        "languages": list(languages),
         "decoder": decoder.settings(),
     }
 

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
 
 from storyseam import formats, storage
-from storyseam.components.artifacts import SPLITS, Corpus, Split
+from storyseam.components.artifacts import SPLITS, WORDS_IN, Corpus, Split
 from storyseam.components.data.beam import (
     BeamOptions,
     WriteLines,
@@ -24,6 +25,8 @@ from storyseam.components.data.sources import Source
 from storyseam.errors import InputError
 from storyseam.formats.corpus import from_record, to_record
 from storyseam.scorer import Task
+from storyseam.text.language_tags import language_code
+from storyseam.text.languages import ENGLISH, detect_language
 from storyseam.transcript import Sentence, Transcript
 
 _REJECTS, _COUNTS = "rejects", "counts"
@@ -40,11 +43,13 @@ def ingest(
     validation_share: float,
     max_rejects: float,
     beam_options: BeamOptions,
+    language: str | None = None,
 ) -> None:
-    """With no task, any text will do."""
+    """With no task, any text will do. ``language`` is that of transcripts that state none."""
+    split = partial(_split, output, sources, task, language)
     if any(source.split == "validation" for source in sources):
         validation_share = 0
-    statistics = _split(output, sources, task, _HoldOut(share=validation_share), beam_options)
+    statistics = split(_HoldOut(share=validation_share), beam_options)
     if validation_share and not (statistics["train"] and statistics["validation"]):
         # Of a few transcripts, the draw may take none or all. Then exactly one is held out.
         splits: tuple[Split, ...] = ("train", "validation")
@@ -53,7 +58,7 @@ def ingest(
         for path in storage.match(output / "*.jsonl*"):
             storage.remove(path)
         only = min(digests) if len(digests) > 1 else None
-        statistics = _split(output, sources, task, _HoldOut(only=only), beam_options)
+        statistics = split(_HoldOut(only=only), beam_options)
     _check(statistics, task, max_rejects, output / "rejects.jsonl")
     storage.write_json(output / "statistics.json", statistics)
 
@@ -80,11 +85,12 @@ def _split(
     output: Corpus,
     sources: tuple[Source, ...],
     task: Task | None,
+    language: str | None,
     hold_out: _HoldOut,
     beam_options: BeamOptions,
 ) -> Statistics:
     with pipeline(beam_options) as root:
-        routed = _read(root, sources) | beam.FlatMap(_route, task, hold_out).with_outputs(
+        routed = _read(root, sources) | beam.FlatMap(_route, task, language, hold_out).with_outputs(
             *SPLITS, _REJECTS, _COUNTS
         )
         for split in SPLITS:
@@ -159,7 +165,9 @@ def _parse_file(source: Source) -> Iterator[Parsed]:
         yield from ((source, transcript) for transcript in transcripts)
 
 
-def _route(parsed: Parsed, task: Task | None, hold_out: _HoldOut) -> Iterator[Any]:
+def _route(
+    parsed: Parsed, task: Task | None, language: str | None, hold_out: _HoldOut
+) -> Iterator[Any]:
     source, read = parsed
     tagged = beam.pvalue.TaggedOutput
     if isinstance(read, Transcript):
@@ -168,6 +176,8 @@ def _route(parsed: Parsed, task: Task | None, hold_out: _HoldOut) -> Iterator[An
         yield tagged(_REJECTS, {"file": source.path} | read)
         yield tagged(_COUNTS, ((_REJECTS, source.corpus, "transcripts"), 1))
         return
+    stated = language_code(read.language) or language
+    read = replace(read, language=stated or detect_language([s.text for s in read.sentences]))
     split: Split = source.split
     if split == "train" and hold_out.takes(read):
         split = "validation"
@@ -213,6 +223,7 @@ def _counts(transcript: Transcript, task: Task | None) -> dict[str, int]:
         "transcripts": 1,
         "sentences": len(transcript.sentences),
         "words": words,
+        WORDS_IN + (transcript.language or ENGLISH): words,
         "punctuated": sum(not s.text[-1:].isalnum() for s in transcript.sentences),
         "spans": boundaries + 1,
         "programmes": int(boundaries > 0),

@@ -15,6 +15,7 @@ from storyseam.components.data.beam import (
 )
 from storyseam.components.data.shuffling import Shuffled, fill_programmes, in_bucket
 from storyseam.scorer import Task
+from storyseam.text.languages import ENGLISH
 from storyseam.words import count_words
 
 PSEUDO_CORPUS = "pseudo_programmes"
@@ -34,6 +35,7 @@ def programmes(
                 for name, counts in statistics[split].items()
                 if task == "stories" and not counts["programmes"]
             }
+            languages = {name: codes[0] for name, codes in corpus.languages(split).items()}
             whole, stories = (
                 root
                 | f"Read {split}" >> ReadRecords(corpus.shards(split))
@@ -41,7 +43,7 @@ def programmes(
             )
             joined = (
                 stories
-                | f"Draw {split}" >> beam.Map(_draw, split, sum(loose.values()))
+                | f"Draw {split}" >> beam.Map(_draw, split, sum(loose.values()), languages)
                 | f"Shuffle {split}" >> Shuffled()
                 | f"Join {split}" >> beam.FlatMap(_join, programme_words)
             )
@@ -53,8 +55,12 @@ def _is_loose(record: Record, _: int, loose: dict[str, int]) -> int:
     return int(record["corpus"] in loose)
 
 
-def _draw(record: Record, split: str, words: int) -> tuple[str, tuple[int, Record]]:
-    return in_bucket(split, words, stable_hash(record["id"], record["sentences"]), record)
+def _draw(
+    record: Record, split: str, words: int, languages: dict[str, str]
+) -> tuple[str, tuple[int, Record]]:
+    """A change of language would give a boundary away, so each has its own programmes."""
+    language, draw = languages[record["corpus"]], stable_hash(record["id"], record["sentences"])
+    return in_bucket((split, language), words, draw, record | {"language": language})
 
 
 def _words(record: Record) -> int:
@@ -63,9 +69,11 @@ def _words(record: Record) -> int:
 
 def _join(bucket: tuple[str, list[Record]], programme_words: int) -> Iterator[Record]:
     for stories in fill_programmes(bucket[1], _words, programme_words):
+        language = stories[0]["language"]
         yield {
             "format_version": stories[0]["format_version"],
-            "corpus": PSEUDO_CORPUS,
+            "corpus": PSEUDO_CORPUS if language == ENGLISH else f"{PSEUDO_CORPUS}_{language}",
+            "language": language,
             "id": "+".join(story["id"] for story in stories),
             "titles": [story.get("titles", [None])[0] for story in stories],
             "sentences": [

@@ -1,5 +1,6 @@
 """Word pieces and their pretrained tables: the bundled ones, or new ones from the encoder."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -41,7 +42,17 @@ def distil_vectors(
     table = {line.decode().rstrip("\n"): id_ for id_, line in enumerate(lines)}
     preparation = TextPreparation("pieces", table, UNKNOWN, SEPARATOR)
     storage.write_bytes(output / "text.json", preparation.to_json().encode())
+    sample = sample_passages(output, corpus, settings.passages, seed, beam_options)
+    passages = [ids for of_corpus in sample.values() for ids in of_corpus]
+    keras.utils.set_random_seed(seed)
+    tables = _fit(passages, len(table), settings, np.random.default_rng(seed))
+    storage.write_arrays(output / "tables.npz", bundled.pack_tables(tables))
 
+
+def sample_passages(
+    output: Vectors, corpus: Corpus, most: int, seed: int, beam_options: BeamOptions
+) -> dict[str, list[Ids]]:
+    """By corpus, in the ids of the ``text.json`` that ``output`` has already."""
     with pipeline(beam_options) as root:
         _ = (
             root
@@ -49,14 +60,14 @@ def distil_vectors(
             | beam.ParDo(Encode(output, "stories"))
             | beam.FlatMap(Encoded.stories)
             | beam.FlatMap(_passages, seed)
-            | beam.combiners.Top.PerKey(settings.passages)
-            | beam.FlatMapTuple(lambda _, drawn: drawn)
+            | beam.combiners.Top.PerKey(most)
+            | beam.FlatMapTuple(lambda name, drawn: [(name, *each) for each in drawn])
             | WriteRecords(output / "sample")
         )
-    passages = [np.int32(ids) for _, ids in sorted(storage.read_json_lines(output / "sample-*"))]
-    keras.utils.set_random_seed(seed)
-    tables = _fit(passages, len(table), settings, np.random.default_rng(seed))
-    storage.write_arrays(output / "tables.npz", bundled.pack_tables(tables))
+    passages = defaultdict(list)
+    for name, _, ids in sorted(storage.read_json_lines(output / "sample-*")):
+        passages[name].append(np.array(ids, np.int32))
+    return passages
 
 
 def _passages(story: Encoded, seed: int) -> Iterator[tuple[str, tuple[int, list[int]]]]:
@@ -94,7 +105,7 @@ def _fit(
     # Not ``fit``: tf.data can deadlock when it drops an endless Python generator.
     for _ in range(settings.steps):
         rows, sources = (random.integers(len(of), size=_BATCH) for of in (sentences, passages))
-        pairs = np.stack([_two_windows(passages[source], random) for source in sources], axis=1)
+        pairs = np.stack([two_windows(passages[source], random) for source in sources], axis=1)
         model.train_on_batch((padded[rows], targets[rows], *pairs))
     topic = model.table()
     topic /= np.median(np.linalg.norm(topic[counts > 0], axis=1))
@@ -105,6 +116,6 @@ def _fit(
     return {"topic_vectors": topic, "lexical_vectors": lexical}
 
 
-def _two_windows(ids: Ids, random: np.random.Generator) -> list[Ids]:
+def two_windows(ids: Ids, random: np.random.Generator) -> list[Ids]:
     first, second = np.sort(random.integers(len(ids) - 2 * WINDOW_PIECES + 1, size=2))
     return [ids[first:][:WINDOW_PIECES], ids[second + WINDOW_PIECES :][:WINDOW_PIECES]]

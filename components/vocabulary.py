@@ -1,29 +1,27 @@
 """Build the word-to-id table, from the training split alone."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any, Literal
 
 import apache_beam as beam
 import tensorflow as tf
-from nltk.stem import PorterStemmer
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from storyseam import storage
 from storyseam.components.artifacts import Corpus, Vocabulary
 from storyseam.components.data.beam import BeamOptions, ReadRecords, WriteRecords, pipeline
+from storyseam.components.data.stems import stem_of
 from storyseam.components.data.tf_tokenizer import split_words
 from storyseam.errors import InputError
-from storyseam.text.tokenizer import TextPreparation
+from storyseam.text.languages import ENGLISH
+from storyseam.text.tokenizer import TextPreparation, for_any_script
 
 Kind = Literal["stems", "words"]
 UNKNOWN_WORD = 1
-#: What the apostrophe leaves of "we'll" and "don't", and the fillers of speech.
-_REMNANTS = "ll ve don didn doesn isn wasn aren weren hasn haven wouldn couldn shouldn"
-_FILLERS = "did does doing uh um oh yeah okay ok"
-_STOP_WORDS = ENGLISH_STOP_WORDS | {*_REMNANTS.split(), *_FILLERS.split()}
+#: A spelling and its language.
+Word = tuple[str, str]
 
 
 def vocabulary(
@@ -34,11 +32,12 @@ def vocabulary(
     min_count: int,
     beam_options: BeamOptions,
 ) -> None:
+    languages = {name: codes[0] for name, codes in corpus.languages("train").items()}
     with pipeline(beam_options) as root:
         _ = (
             root
             | ReadRecords(corpus.shards("train"))
-            | beam.FlatMap(_count_words, kind)
+            | beam.FlatMap(_count_words, kind, languages)
             | beam.CombinePerKey(sum)
             | beam.FlatMapTuple(_key_by_stem if kind == "stems" else _key_by_word)
             | beam.GroupByKey()
@@ -58,37 +57,40 @@ def vocabulary(
     unknown = UNKNOWN_WORD if kind == "words" else None
     numbered = enumerate(entries, start=(unknown or 0) + 1)
     table = {word: id_ for id_, (_, _, words) in numbered for word in words}
-    preparation = replace(TextPreparation(kind, table), unknown=unknown)
+    preparation = replace(_preparation(kind, languages), table=table, unknown=unknown)
     storage.write_bytes(output / "text.json", preparation.to_json().encode())
 
 
+def _preparation(kind: Kind, languages: Mapping[str, str]) -> TextPreparation:
+    english = TextPreparation(kind, {})
+    return english if set(languages.values()) == {ENGLISH} else for_any_script(english)
+
+
 @cache
-def _splitter(kind: Kind) -> Any:
+def _splitter(preparation: str) -> Any:
     return tf.function(
-        lambda text: split_words(text[None], TextPreparation(kind, {})).values,
+        lambda text: split_words(text[None], TextPreparation.from_json(preparation)).values,
         input_signature=[tf.TensorSpec([], tf.string)],
         autograph=False,
     ).get_concrete_function()
 
 
-def _count_words(record: dict[str, Any], kind: Kind) -> Iterator[tuple[str, int]]:
+def _count_words(
+    record: dict[str, Any], kind: Kind, languages: Mapping[str, str]
+) -> Iterator[tuple[Word, int]]:
     text = " ".join(sentence["text"] for sentence in record["sentences"])
-    for word, count in Counter(_splitter(kind)(tf.constant(text)).numpy().tolist()).items():
-        yield word.decode(), count
+    words = _splitter(_preparation(kind, languages).to_json())(tf.constant(text))
+    for word, count in Counter(words.numpy().tolist()).items():
+        yield (word.decode(), languages[record["corpus"]] if kind == "stems" else ""), count
 
 
-def _key_by_word(word: str, count: int) -> Iterator[tuple[str, tuple[int, str]]]:
-    yield word, (count, word)
+def _key_by_word(word: Word, count: int) -> Iterator[tuple[str, tuple[int, str]]]:
+    yield word[0], (count, word[0])
 
 
-def _key_by_stem(word: str, count: int) -> Iterator[tuple[str, tuple[int, str]]]:
-    if len(word) > 1 and word not in _STOP_WORDS and any(map(str.isalpha, word)):
-        yield _stemmer().stem(word), (count, word)
-
-
-@cache
-def _stemmer() -> PorterStemmer:
-    return PorterStemmer()
+def _key_by_stem(word: Word, count: int) -> Iterator[tuple[str, tuple[int, str]]]:
+    if stem := stem_of(*word):
+        yield stem, (count, word[0])
 
 
 def _entry(key: str, uses: Any) -> tuple[int, str, list[str]]:

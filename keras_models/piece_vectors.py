@@ -50,3 +50,38 @@ class PieceVectors(keras.Model):
 
     def _sum(self, ids: Tensor) -> Tensor:
         return ops.normalize(ops.matmul(ops.sum(self._vectors(ids), axis=1), self.rotation))
+
+
+class PieceProjection(keras.Model):
+    """As ``PieceVectors``, but one function for all pieces gives each its direction and weight.
+
+    Takes (windows, their partners). A piece whose ``meanings`` are zeros gets no weight.
+    """
+
+    def __init__(self, meanings: NDArray, rarities: NDArray, width: int) -> None:
+        super().__init__()
+        features = np.concatenate([meanings, rarities], axis=1)
+        self.features = self.add_weight(features.shape, "zeros", trainable=False)
+        self.features.assign(features)
+        self.projection = self.add_weight((meanings.shape[1], width), "zeros")
+        self.projection.assign(np.tile(np.eye(width), (meanings.shape[1] // width, 1)))
+        self.hidden = keras.layers.Dense(32, "relu")
+        self.log_weight = keras.layers.Dense(1, kernel_initializer="zeros")
+
+    def call(self, inputs: tuple[Tensor, Tensor]) -> Tensor:
+        windows, partners = (
+            ops.normalize(ops.matmul(ops.sum(self._weighted(ids), axis=1), self.projection))
+            for ids in inputs
+        )
+        cosines = ops.matmul(windows, ops.transpose(partners))
+        self.add_loss(-ops.mean(ops.diagonal(ops.log_softmax(_SHARPNESS * cosines))))
+        return cosines
+
+    def table(self) -> NDArray:
+        return np.array(self._weighted(np.arange(self.features.shape[0])) @ self.projection)
+
+    def _weighted(self, ids: Tensor) -> Tensor:
+        features = ops.take(self.features, ids, axis=0)
+        # Bounded, so that no odd piece of an unseen language can outweigh its passage.
+        weights = ops.sigmoid(features[..., -1:] + self.log_weight(self.hidden(features)) + 1)
+        return features[..., :-1] * weights

@@ -20,6 +20,7 @@ from storyseam.errors import InputError
 from storyseam.keras_models.base import ModelSettings
 from storyseam.keras_models.registry import model_classes
 from storyseam.scorer import Task
+from storyseam.text.language_tags import language_code
 
 _NAME = r"^[A-Za-z0-9][\w.-]*$"
 _SWEPT = ("model", "training", "examples", "text", "decoder", "seed")
@@ -39,7 +40,10 @@ class Config(Section):
     )
     name: str = Field(pattern=_NAME, description="The model's name in results and in MLflow.")
     data: Data
-    start_from: Literal["fast", "accurate"] | None = Field(
+    language: str | None = Field(
+        None, description="BCP 47 code of the transcripts that state none. null: detect each one's."
+    )
+    start_from: Literal["fast", "accurate", "multilingual"] | None = Field(
         None, description="Fine-tune this bundled model. null: train from nothing."
     )
     model: SerializeAsAny[ModelSettings]
@@ -65,6 +69,13 @@ class Config(Section):
     @classmethod
     def _absolute(cls, path: str | None) -> str | None:
         return path and absolute(path)
+
+    @field_validator("language")
+    @classmethod
+    def _check_language(cls, language: str | None) -> str | None:
+        if language is not None and not language_code(language):
+            raise ValueError("give a BCP 47 code, such as de or pt-BR")
+        return language_code(language)
 
     @field_validator("data")
     @classmethod
@@ -132,7 +143,11 @@ def parse_config(tree: Tree, source: str) -> Config:
     if task not in ("stories", "speakers"):
         raise InputError(f"{source}: task must be stories or speakers, but is {task or 'missing'}.")
     model = model if isinstance(model, dict) else {"name": model}
+    if tree.get("language") is False:  # So YAML reads Norwegian's code.
+        tree["language"] = "no"
     inherited: Tree = {}
+    if (start, task) == (bundled.MULTILINGUAL, "speakers"):
+        raise InputError(f"{source}: {start} finds only stories. Leave out start_from.")
     if start in bundled.NAMES:
         inherited = StoredModel(str(bundled.folder(start, task))).description()["model"]
     name = str(model.get("name", inherited.get("name", "fast")))
@@ -142,7 +157,7 @@ def parse_config(tree: Tree, source: str) -> Config:
 
     defaults = {"name": name} | classes[name].recipe(task)
     if inherited.get("name") == name:
-        defaults = _merged(defaults, _FINE_TUNING | {"name": f"{name}-tuned"})
+        defaults = _merged(defaults, _FINE_TUNING | {"name": f"{start}-tuned"})
     if inherited and inherited.keys() <= classes[name].model_fields.keys():
         defaults = _merged(defaults, {"model": inherited | {"name": name}})
     tree = _merged(defaults, tree | {"model": model})
@@ -159,6 +174,8 @@ def parse_config(tree: Tree, source: str) -> Config:
         raise InputError(f"{source}: bundle and vectors are for fast and accurate, not {name}.")
     if inherited and config.vectors.train:
         raise InputError(f"{source}: {start} needs the bundled vectors. Leave out vectors.train.")
+    if start and config.vectors.pieces not in (None, bundled.pieces_of(start, task)):
+        raise InputError(f"{source}: {start} reads other pieces. Leave out vectors.pieces.")
     return config
 
 

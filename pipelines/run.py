@@ -27,6 +27,7 @@ from storyseam.components.evaluate import evaluate
 from storyseam.components.examples import examples
 from storyseam.components.export import export, served_settings
 from storyseam.components.ingest import ingest
+from storyseam.components.multilingual_vectors import distil_multilingual_vectors
 from storyseam.components.packaging import bundles
 from storyseam.components.packaging.releases import Releases
 from storyseam.components.programmes import programmes
@@ -43,6 +44,7 @@ from storyseam.pipelines.experiment import Experiment, Trained
 from storyseam.pipelines.promotion import release
 from storyseam.pipelines.reports import Report, reports_of, save_report
 from storyseam.pipelines.runner import Runner, working_in
+from storyseam.text.languages import COVERED, ENGLISH
 
 
 def run_pipeline(tree: Tree, source: str) -> Report:
@@ -63,6 +65,7 @@ def run_pipeline(tree: Tree, source: str) -> Report:
                 decoder=trained.decoder,
                 task=task,
                 name=config.name,
+                languages=(languages := _covered(config, corpus)),
             )
 
             score = partial(_evaluate, runner, trained)
@@ -90,7 +93,7 @@ def run_pipeline(tree: Tree, source: str) -> Report:
             objections = _gate(trained, exported, evaluation, score, run.name)
             report |= release(config, run, exported.saved_model(task), report, objections)
             if config.bundle and not objections and isinstance(trained.vocabulary, Vectors):
-                settings = served_settings(config.name, task, trained.decoder)
+                settings = served_settings(config.name, task, trained.decoder, languages)
                 bundles.write_bundle(config.bundle, trained.weights, trained.vocabulary, settings)
             run.attach(save_report(config.root, report))
     return report
@@ -104,6 +107,7 @@ def read_corpus(runner: Runner, config: Config, sources: tuple[Source, ...]) -> 
         validation_share=config.data.validation_share,
         max_rejects=config.data.max_rejects,
         beam_options=config.beam,
+        language=config.language,
     )
 
 
@@ -189,15 +193,36 @@ def _vocabulary(runner: Runner, config: Config, corpus: Corpus) -> Vocabulary:
             min_count=config.text.min_count,
             beam_options=config.beam,
         )
+    pieces = _pieces(config, corpus)
     if not config.vectors.train:
-        return runner.run(bundles.bundled_vectors, contents=bundles.digest(bundled.VECTORS))
+        contents = bundles.digest(bundled.vectors(pieces))
+        return runner.run(bundles.bundled_vectors, pieces=pieces, contents=contents)
     return runner.run(
-        distil_vectors,
+        distil_vectors if pieces == "english" else distil_multilingual_vectors,
         corpus=_read_unlabelled(runner, config, config.vectors.train),
         settings=config.vectors,
         seed=config.seed,
         beam_options=config.beam,
     )
+
+
+def _pieces(config: Config, corpus: Corpus) -> bundled.Pieces:
+    if config.start_from:
+        return bundled.pieces_of(config.start_from, config.task)
+    # The encoder of ``accurate`` reads only its own pieces.
+    is_english = corpus.training_languages() == [ENGLISH] or config.model.name == "accurate"
+    return config.vectors.pieces or ("english" if is_english else "multilingual")
+
+
+def _covered(config: Config, corpus: Corpus) -> list[str]:
+    """The languages that the model is for. What is learned of stories carries over; turns, not."""
+    languages = set(corpus.training_languages())
+    reads_pieces = config.model.text == "pieces"
+    if reads_pieces and config.task == "stories" and _pieces(config, corpus) == "multilingual":
+        languages |= COVERED
+    elif config.start_from:
+        languages.add(ENGLISH)
+    return sorted(languages)
 
 
 def _read_unlabelled(runner: Runner, config: Config, patterns: list[str]) -> Corpus:

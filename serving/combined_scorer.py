@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any, Self
 
 from storyseam.scorer import PreparedText, Scorer, Scores, ScoresByTask, Task, TaskScorer
+from storyseam.text.languages import is_english
 
 
 class CombinedScorer(Scorer):
-    """``fast`` does any task that has no model here.
+    """``fast`` does any task that has no model here, and what a bundled model leaves to it.
 
     ``find`` opens the models on first use, and again after ``close`` or in another process. Of two
     for one task, the first counts.
@@ -39,7 +40,7 @@ class CombinedScorer(Scorer):
 
     def score(self, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
         left: Mapping[Task, Scores] = {}
-        if lacking := [task for task in tasks if task not in self._models]:
+        if lacking := [task for task in tasks if not self._does(task, text)]:
             from storyseam.serving.local.onnx_scorer import FastScorer
 
             left = FastScorer().score(text, lacking)
@@ -49,7 +50,13 @@ class CombinedScorer(Scorer):
                 return left[task]
             return self._models[task].score(text.sentences, text.evidence(task))
 
-        return ScoresByTask(tasks, scores_for)
+        return ScoresByTask([t for t in tasks if t not in lacking or t in left], scores_for)
+
+    def _does(self, task: Task, text: PreparedText) -> bool:
+        if task not in self._models or is_english(text.language):
+            return task in self._models
+        # Asked each time, since a server may have moved to another version.
+        return "other_languages" not in self._models[task].score(["."]).settings
 
     def close(self) -> None:
         for model in self.__dict__.pop("_models", {}).values():

@@ -20,13 +20,16 @@ def read(
     *,
     time_unit: str | None = None,
     frame_rate: float | None = None,
+    encoding: str | None = None,
 ) -> Transcript:
     """The transcript in a file of any supported format: by path or URL, as bytes, or open.
 
-    ``time_unit`` (``s``, ``cs``, ``ms``, ``us``, ``ticks`` or ``ns``) and ``frame_rate`` settle
-    what the file does not state.
+    ``time_unit`` (``s``, ``cs``, ``ms``, ``us``, ``ticks`` or ``ns``), ``frame_rate`` and
+    ``encoding`` settle what the file does not state.
     """
-    first, *others = read_all(path, input_format, time_unit=time_unit, frame_rate=frame_rate)
+    first, *others = read_all(
+        path, input_format, time_unit=time_unit, frame_rate=frame_rate, encoding=encoding
+    )
     if others:
         count = len(others) + 1
         raise InputError(f"{name_of(path)}: it holds {count} transcripts. Use storyseam.read_all.")
@@ -39,16 +42,19 @@ def read_all(
     *,
     time_unit: str | None = None,
     frame_rate: float | None = None,
+    encoding: str | None = None,
 ) -> list[Transcript]:
     """Every transcript in a file; a corpus holds many."""
-    options = formats.ReadOptions(input_format, time_unit, frame_rate)
+    options = formats.ReadOptions(input_format, time_unit, frame_rate, encoding)
     return formats.read_all(path, options)
 
 
 def load(
     model: PathLike = "fast", *, titler: TitlerChoice = None, titler_model: str | None = None
 ) -> Segmenter:
-    """Run a model in this process: ``fast``, ``accurate``, or one that a pipeline has exported.
+    """Run a model in this process: ``fast``, ``accurate``, ``multilingual``, or an export.
+
+    The first two leave the stories of languages other than English to the third.
 
     A path may be a pipeline's ``serving`` folder, a task's folder in it, or one version.
     ``models:/<name>@<alias>`` names a version in MLflow's registry.

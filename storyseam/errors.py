@@ -13,5 +13,9 @@ class ModelError(StoryseamError):
     """A model that cannot be found, loaded or run."""
 
 
+class LanguageWarning(UserWarning):
+    """The transcript is in a language in which a model cannot do all its work."""
+
+
 class ServerError(ModelError):
     """A server that did not answer in time, or refused the request."""

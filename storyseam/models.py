@@ -14,10 +14,10 @@ from storyseam.serving.protocol.versions import served_tasks, version_folders
 def open_scorer(name: str) -> Scorer:
     """Load a model in this process. ``fast`` does any task that it lacks."""
     location = locate(name)
-    if location == "fast":
+    if location in ("fast", bundled.MULTILINGUAL):
         from storyseam.serving.local.onnx_scorer import FastScorer
 
-        return FastScorer()
+        return FastScorer(location)
     if location in bundled.NAMES:
         return CombinedScorer(partial(_load_bundled, location)).opened()
     return CombinedScorer(partial(_load_exports, saved_models(location))).opened()

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any, Self
 
 from storyseam.errors import InputError
+from storyseam.text.language_tags import language_tag
 
 
 def option(default: Any, description: str, metavar: str | None = None, choices: Any = None) -> Any:
@@ -56,9 +57,13 @@ class Options(Limits):
 
     turns: bool = option(True, "Find the stories only.")
     keep_stories: bool = option(False, "Keep the input's own stories, titles and kinds.")
+    language: str | None = option(
+        None, "A BCP 47 code, or auto to go by the words alone (default: the file's own).", "CODE"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        _check_language(self.language)
         given = [each.name for each in fields(Limits) if getattr(self, each.name) != each.default]
         if self.keep_stories and given:
             raise InputError(
@@ -95,3 +100,12 @@ class StreamOptions:
         if not 0 < self.silence_seconds < float("inf"):
             raise InputError(f"silence_seconds is {self.silence_seconds}, but must be more than 0.")
         Limits(self.min_words, self.max_words, sensitivity=self.sensitivity)
+        _check_language(self.language)
+        object.__setattr__(self, "language", language_tag(self.language))
+
+
+def _check_language(language: str | None) -> None:
+    if language not in (None, "auto") and not language_tag(language):
+        raise InputError(
+            f"language is {language!r:.60}, but must be a BCP 47 code, such as de or pt-BR."
+        )

@@ -1,7 +1,7 @@
 """What ``segment`` returns. Stories cover every sentence once, in order, and so do turns."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from storyseam.transcript import Kind, Sentence
@@ -51,6 +51,8 @@ class Result:
     story_probabilities: tuple[float, ...]
     #: A BCP 47 code, if the language is known.
     language: str | None = None
+    #: What the models could not do in that language. Each was also raised as a Python warning.
+    warnings: tuple[str, ...] = field(default=(), compare=False)
 
     def text(self, span: Span) -> str:
         """The words of a story or turn."""

@@ -75,10 +75,12 @@ class PreparedText:
     sentences: Sequence[str]
     #: [sentences, EVIDENCE_CHANNELS], as ``evidence_of`` gives it.
     known: Floats | None = None
+    #: A BCP 47 code, by which the bundled models share out the work.
+    language: str | None = None
 
     @classmethod
     def of(cls, transcript: Transcript) -> Self:
-        return cls(*scorer_arguments(transcript))
+        return cls(*scorer_arguments(transcript), transcript.language)
 
     def evidence(self, task: Task) -> Floats | None:
         """A speaker model has only ever been shown the pauses."""
@@ -95,7 +97,10 @@ class Scorer(Protocol):
         """Those that its own model does."""
 
     def score(self, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
-        """At least one sentence, however many. Work may go on until a task is looked up."""
+        """At least one sentence, however many. Work may go on until a task is looked up.
+
+        ``speakers`` is left out where it has no model for the text's language.
+        """
 
     def close(self) -> None:
         """Release connections."""
@@ -124,6 +129,9 @@ class ScoresByTask(Mapping[Task, Scores]):
     def __getitem__(self, task: Task) -> Scores:
         scores = self._scores[task] = self._scores[task] or self._wait(task)
         return scores
+
+    def __contains__(self, task: object) -> bool:
+        return task in self._scores
 
     def __iter__(self) -> Iterator[Task]:
         return iter(self._scores)

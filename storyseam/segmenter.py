@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from storyseam import formats, titles
+from storyseam import coverage, formats, titles
 from storyseam.decoding import kept
 from storyseam.decoding.by_settings import decode_stories, decode_turns, given_turns
 from storyseam.decoding.cut import Cut
-from storyseam.errors import InputError
+from storyseam.errors import InputError, LanguageWarning
 from storyseam.options import Options, StreamOptions
 from storyseam.result import Result, Story, Turn
 from storyseam.scorer import TASKS, PreparedText, Scorer, Task
@@ -51,6 +51,7 @@ class Segmenter:
         sensitivity: float = 0.5,
         target_seconds: float | None = None,
         keep_stories: bool = False,
+        language: str | None = None,
     ) -> Result:
         """Segment a transcript, a string, or a list of sentences (which stay as they are).
 
@@ -60,9 +61,13 @@ class Segmenter:
         ``sensitivity`` runs from 0 (fewest stories) to 1 (most), and ``target_seconds`` is a length
         to aim for. With ``keep_stories``, a transcript's own stories, titles and kinds stand, and
         only what is missing is filled in.
+
+        ``language`` is a BCP 47 code. Without it, the transcript's own counts, or it is detected.
         """
         options = Options.among(locals())
         transcript = _as_transcript(transcript)
+        language, doubts = coverage.choose_language(transcript, options.language)
+        transcript = replace(transcript, language=language)
         sentences = transcript.sentences
         find_turns = options.turns and not has_all_turns(transcript)
         keep = options.keep_stories and transcript.has_stories
@@ -77,20 +82,26 @@ class Segmenter:
         own_titles = transcript.titles if keep else ()
         descriptions = self._describer.describe(tokens, cut.starts, cut.kinds, own_titles)
         described = _stories(cut, sentences, descriptions)
-        turn_cut = None
-        if find_turns:
+        turn_cut, models = None, {"stories": scores["stories"].model}
+        if find_turns and coverage.guesses_turns(scores.get("speakers"), language):
+            models["speakers"] = scores["speakers"].model
             turn_cut = decode_turns(scores["speakers"], transcript)
         elif options.turns:
             turn_cut = given_turns(transcript)
+        lacks_turns = find_turns and "speakers" not in models
+        doubts += coverage.shortfalls(language, scores["stories"], lacks_turns)
+        for doubt in doubts:
+            warnings.warn(doubt, LanguageWarning, stacklevel=2)
 
         result = Result(
             id=transcript.id,
-            models={task: scores[task].model for task in scores} | self._describer.models,
+            models=models | self._describer.models,
             sentences=sentences,
             stories=described,
             turns=_turns(turn_cut, sentences) if turn_cut else (),
             story_probabilities=tuple(np.round(cut.probabilities, _DIGITS).tolist()),
-            language=transcript.language,
+            language=language,
+            warnings=tuple(doubts),
         )
         return kept.with_earlier_findings(result, transcript) if keep else result
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, get_args
 
+from storyseam.words import count_words
+
 if TYPE_CHECKING:
     from storyseam.result import Result
 
@@ -33,7 +35,7 @@ class Sentence:
 
     @property
     def word_count(self) -> int:
-        return len(self.text.split())
+        return count_words(self.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,6 +55,13 @@ def join_sentences(sentences: Iterable[str]) -> str:
     return _joined(sentences, _HAN_AND_KANA)
 
 
+def unwrapped(text: str) -> str:
+    """On one line, with single spaces."""
+    if not _may_be_unspaced(text):
+        return " ".join(text.split())
+    return join_lines(" ".join(line.split()) for line in text.split("\n") if line.strip())
+
+
 def separator(before: str, after: str) -> str:
     """What ``join_lines`` puts between two lines."""
     return _separator(before, after, _UNSPACED)

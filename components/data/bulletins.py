@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyseam.components.data.bulletin_wording import WORDINGS, Wording
 from storyseam.components.data.passage import Passage, Side
 from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN
+from storyseam.text.languages import ENGLISH
 from storyseam.text.tokenizer import Tokenizer
 from storyseam.transcript import KINDS, Kind
 
@@ -15,54 +17,8 @@ from storyseam.transcript import KINDS, Kind
 _EXCERPT_SHARE, _EXCERPT_SENTENCES = 0.1, 45
 #: Half of the programmes get no excerpt, and some are little else.
 _EXCERPT_ODDS = (0, 0, 0, 1, 1, 8)
-
-_NAMES = ("Ana Ruiz", "Tom Baker", "Priya Shah", "David Okoro", "Ellen Marsh", "Li Chen", "Sam Roe")
-_SHOWS = (
-    "the news",
-    "the Evening Report",
-    "the Morning Briefing",
-    "the programme",
-    "the World at Noon",
-)
-_GREETINGS = ("Good evening.", "Good morning.", "Hello.", "Hello and welcome.", "Good afternoon.")
-_IDENTS = (
-    "This is {show}.",
-    "I'm {name}.",
-    "Welcome to {show}, with {name}.",
-    "You're listening to {show}.",
-    "It's ten o'clock, and I'm {name}.",
-    "Thanks for joining us.",
-)
-_MENUS = (
-    "The headlines.",
-    "Our main stories.",
-    "Coming up.",
-    "On {show} today.",
-    "Here's what's ahead.",
-)
-_LINKS = ("", "", "", "Also, ", "And ", "Plus, ", "Later, ")
-_TEASERS = (
-    "Still to come.",
-    "Coming up after the break.",
-    "Later in {show}.",
-    "When we come back.",
-)
-_STAY = ("Stay with us.", "We'll be right back.", "You're listening to {show}.", "That's next.")
-_ENDS = (
-    "That's all for now.",
-    "And that's {show}.",
-    "That's it from us.",
-    "That does it for today.",
-)
-_FAREWELLS = (
-    "I'm {name}.",
-    "Thanks for listening.",
-    "We're back tomorrow.",
-    "There's more on our website.",
-    "Join us again next time.",
-    "Goodbye.",
-    "Have a good night.",
-)
+#: The shares of stories that get these, where the language has such phrases.
+_HAND_OVER_SHARE, _SIGN_OFF_SHARE, _TRANSITION_SHARE = 0.35, 0.12, 0.12
 
 
 class Item(NamedTuple):
@@ -71,6 +27,7 @@ class Item(NamedTuple):
     passage: Passage
     title: str | None = None
     excerpt: bool = False
+    language: str = ENGLISH
 
 
 def excerpts(interview: Passage, random: np.random.Generator) -> Iterator[Item]:
@@ -98,35 +55,68 @@ def spread(
 def framed(
     items: Sequence[Item], tokenizer: Tokenizer, random: np.random.Generator
 ) -> list[Passage]:
-    """The stories between an opening and a closing, and perhaps with a teaser among them."""
-    words = {"name": random.choice(_NAMES), "show": random.choice(_SHOWS)}
+    """The stories between an opening and a closing, and perhaps with a teaser among them.
 
-    def some(phrases: Sequence[str], fewest: int, most: int) -> list[str]:
+    Empty in a language for which there is no wording.
+    """
+    wording = WORDINGS.get(next(item.language for item in items if not item.excerpt))
+    if wording is None:
+        return []
+    words = {"name": _one_of(wording.names, random), "show": _one_of(wording.shows, random)}
+
+    def some(listed: str, fewest: int, most: int) -> list[str]:
+        phrases = listed.split("|")
         chosen = random.choice(len(phrases), random.integers(fewest, most + 1), replace=False)
         return [phrases[index].format(**words) for index in sorted(chosen)]
 
     def headlines(ahead: Sequence[Item], most: int) -> list[str]:
         # The lead story is always among them.
-        titles = [t for n, (_, t, _) in enumerate(ahead) if t and (not n or random.random() < 0.5)]
+        titles = [t for n, (_, t, *_) in enumerate(ahead) if t and (not n or random.random() < 0.5)]
         return [
-            (random.choice(_LINKS) if index else "") + title.rstrip(".") + "."
+            (_one_of(wording.links, random) if index else "") + title.rstrip(".") + "."
             for index, title in enumerate(titles[: random.integers(1, most + 1)])
         ]
 
     passages = [item.passage for item in items]
+    if wording.hand_overs:
+        passages = [_presented(story, wording, tokenizer, random) for story in passages]
     middle = int(random.integers(len(items)))
     if middle and (teased := headlines(items[middle + 1 :], 2)):
-        teaser = [*some(_TEASERS, 1, 1), *teased, *some(_STAY, 0, 1)]
+        teaser = [*some(wording.teasers, 1, 1), *teased, *some(wording.stay, 0, 1)]
         passages.insert(middle, _segment(teaser, "break", tokenizer))
-    opening = [*some(_GREETINGS, 0, 1), *some(_IDENTS, 1, 2)]
+    opening = [*some(wording.greetings, 0, 1), *some(wording.idents, 1, 2)]
     if random.random() < 0.8 and (listed := headlines(items, 6)):
-        opening += [*some(_MENUS, 0, 1), *listed]
-    closing = [*some(_ENDS, 1, 1), *some(_FAREWELLS, 1, 3)]
+        opening += [*some(wording.menus, 0, 1), *listed]
+    closing = [*some(wording.ends, 1, 1), *some(wording.farewells, 1, 3)]
     return [
         _segment(opening, "opening", tokenizer),
         *passages,
         _segment(closing, "closing", tokenizer),
     ]
+
+
+def _presented(
+    story: Passage, wording: Wording, tokenizer: Tokenizer, random: np.random.Generator
+) -> Passage:
+    """A written story, perhaps with the words that bring it in and hand it to a reporter."""
+
+    def perhaps(share: float, phrases: str) -> list[Passage]:
+        if random.random() >= share:
+            return []
+        text = _one_of(phrases, random).format(name=_one_of(wording.names, random))
+        return [replace(_segment([text], "story", tokenizer), side=story.side[:1])]
+
+    parts, lead = [story], int(random.integers(1, 4))
+    if len(story) > lead + 1:
+        opening, report = story.split([lead])
+        parts = [opening, *perhaps(_HAND_OVER_SHARE, wording.hand_overs), report]
+        parts += perhaps(_SIGN_OFF_SHARE, wording.sign_offs)
+    joined = Passage.join(perhaps(_TRANSITION_SHARE, wording.transitions) + parts)
+    return replace(joined, labels=(np.arange(len(joined)) == 0).astype(np.int32))
+
+
+def _one_of(phrases: str, random: np.random.Generator) -> str:
+    return str(random.choice(phrases.split("|")))
 
 
 def _segment(texts: list[str], kind: Kind, tokenizer: Tokenizer) -> Passage:

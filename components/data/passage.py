@@ -95,7 +95,7 @@ class Unpunctuator:
     """
 
     def __init__(self, preparation: TextPreparation) -> None:
-        tokens = {id_: token for token, id_ in preparation.table.items()}
+        tokens = preparation.spellings()
         spellings = [tokens.get(id_, "word") for id_ in range(preparation.vocabulary_size)]
         self._apostrophe = np.array([token == "'" for token in spellings])
         self._spoken = np.array([any(map(str.isalnum, token)) for token in spellings])

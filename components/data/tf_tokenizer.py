@@ -6,6 +6,7 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text as tf_text
 
+from storyseam.text import sentencepieces
 from storyseam.text.tokenizer import CONTINUES_WORD, LONGEST_WORD_BYTES, Ids, TextPreparation
 
 _MISSING = -1
@@ -28,6 +29,10 @@ class GraphTokenizer(tf.Module):
         super().__init__()
         # Behind a function, or tf.Module would track each of the table's entries.
         self._preparation = lambda: preparation
+        if preparation.sentencepiece:
+            model = sentencepieces.as_bytes(preparation.sentencepiece)
+            self.model = tf_text.SentencepieceTokenizer(model, add_eos=True)
+            return
         entries = tf.lookup.KeyValueTensorInitializer(
             list(preparation.table), list(preparation.table.values()), tf.string, tf.int64
         )
@@ -37,6 +42,8 @@ class GraphTokenizer(tf.Module):
     def __call__(self, sentences: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """All the ids end to end, and how many each sentence has."""
         preparation = self._preparation()
+        if preparation.sentencepiece:
+            return self._by_model(sentences, preparation.sentencepiece, preparation.rewrites)
         words = split_words(sentences, preparation)
         if preparation.kind == "pieces":
             pieces = tf_text.WordpieceTokenizer(
@@ -53,6 +60,16 @@ class GraphTokenizer(tf.Module):
             separators = tf.fill([tf.size(sentences), 1], preparation.separator)
             ragged = tf.concat([ragged, separators], axis=1)
         return ragged.values, tf.cast(ragged.row_lengths(), tf.int32)
+
+    def _by_model(
+        self, sentences: tf.Tensor, model: str, rewrites: Sequence[Sequence[str]]
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        for pattern, replacement in rewrites:
+            sentences = tf.strings.regex_replace(sentences, pattern, replacement)
+        ids = self.model.tokenize(sentences)
+        bare_mark = sentencepieces.processor(model).piece_to_id(sentencepieces.OPENS_WORD)
+        ids = tf.ragged.boolean_mask(ids, ids != bare_mark)
+        return ids.values, tf.cast(ids.row_lengths(), tf.int32)
 
     def encode(self, sentences: Sequence[str]) -> tuple[Ids, Ids]:
         encoded = np.array([text.encode(errors="replace") for text in sentences], object)

@@ -18,6 +18,7 @@ from storyseam.components.packaging.stored_model import StoredModel
 from storyseam.errors import ModelError
 from storyseam.keras_models.registry import model_classes
 from storyseam.scorer import TASKS, Task
+from storyseam.text.languages import ENGLISH
 
 _VECTOR_FILES = ("text.json", "tables.npz")
 
@@ -27,9 +28,9 @@ def digest(folder: Path) -> str:
     return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
 
 
-def bundled_vectors(output: Vectors, contents: str) -> None:
+def bundled_vectors(output: Vectors, pieces: bundled.Pieces, contents: str) -> None:
     """``contents`` is their ``digest``, so that an upgrade is noticed."""
-    storage.copy_tree(str(bundled.VECTORS), output.uri)
+    storage.copy_tree(str(bundled.vectors(pieces)), output.uri)
 
 
 def bundled_model(output: Bundle, name: str, task: Task, contents: str) -> None:
@@ -44,8 +45,11 @@ def write_bundle(root: str, weights: Weights, vectors: Vectors, settings: dict[s
     halved = {key: value.astype("float16") for key, value in trained.weights().items()}
     storage.write_arrays(f"{target.folder}/weights.npz", halved)
     target.describe(trained.description() | {"settings": settings})
+    shared = bundled.VECTOR_FOLDERS[
+        "multilingual" if vectors.preparation().sentencepiece else "english"
+    ]
     for name in _VECTOR_FILES:
-        storage.write_bytes(f"{root}/vectors/{name}", storage.read_bytes(vectors / name))
+        storage.write_bytes(f"{root}/{shared}/{name}", storage.read_bytes(vectors / name))
     write_graph(target, vectors)
 
 
@@ -64,8 +68,11 @@ def saved_model(name: str, task: Task) -> Path:
 
 
 def _cache(name: str) -> Path:
-    sources = [digest(bundled.VECTORS), *(digest(bundled.folder(name, task)) for task in TASKS)]
-    sources += [code_hash(__name__, model_classes()[name].__module__), version("tensorflow")]
+    folders = [bundled.folder(name, task) for task in TASKS]
+    folders += sorted({bundled.vectors(bundled.pieces_of(name, task)) for task in TASKS})
+    architecture = model_classes()[StoredModel(str(folders[0])).description()["model"]["name"]]
+    sources = [*map(digest, folders), code_hash(__name__, architecture.__module__)]
+    sources.append(version("tensorflow"))
     key = hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
     return cache_folder() / f"{name}-{key}"
 
@@ -77,10 +84,12 @@ def _rebuild(name: str, task: Task, target: Path) -> None:
             print(f"Preparing {name} for {task}, once, in {target}", file=sys.stderr)
             stored, vectors = (
                 StoredModel(str(bundled.folder(name, task))),
-                Vectors(str(bundled.VECTORS)),
+                Vectors(str(bundled.vectors(bundled.pieces_of(name, task)))),
             )
             partial = target.with_name("partial")
             storage.remove(str(partial))
             model, settings = stored.load(vectors), stored.description()["settings"]
+            if name != bundled.MULTILINGUAL or task != "stories":
+                settings |= {"languages": [ENGLISH], "other_languages": bundled.MULTILINGUAL}
             write_saved_model(str(partial), model, vectors.preparation(), settings)
             partial.rename(target)

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
+from storyseam.bundled import Pieces
 from storyseam.components.settings import Section
 
 
@@ -34,6 +35,9 @@ class Text(Section):
 
 
 class Distillation(Section):
+    pieces: Pieces | None = Field(
+        None, description="english or multilingual. null: start_from's, or as the data needs."
+    )
     train: list[str] = Field(
         [], description="Transcripts to distil new piece vectors on. Without any, the bundled ones."
     )
@@ -69,6 +73,9 @@ class Mixing(Section):
         ge=0,
         le=1,
         description="Share of records that stop within a sentence, as live text does.",
+    )
+    swapped_share: float = Field(
+        0.0, ge=0, le=1, description="Share of records whose pieces become others of like meaning."
     )
     framed_share: float = Field(
         0.0, ge=0, le=1, description="Share of pseudo-programmes given an opening and a closing."

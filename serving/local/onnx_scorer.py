@@ -1,4 +1,4 @@
-"""Run ``fast`` in this process without TensorFlow, on two cores."""
+"""Run ``fast`` and ``multilingual`` in this process without TensorFlow, on two cores."""
 
 import weakref
 from collections.abc import Collection, Mapping
@@ -15,6 +15,7 @@ from storyseam import bundled
 from storyseam.scorer import TASKS, PreparedText, Scorer, Scores, ScoresByTask, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
 from storyseam.serving.windows import Window, windows
+from storyseam.text.languages import is_english, turns_are_guessed
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
 
 Arrays = dict[str, NDArray]
@@ -51,7 +52,7 @@ class Network:
         description = bundled.parse_description((folder / "model.json").read_bytes(), str(folder))
         self.settings = description["settings"]
         with np.load(folder / "weights.npz") as stored:
-            weights = _tables() | {key: stored[key].astype(np.float32) for key in stored}
+            weights = _tables(name) | {key: stored[key].astype(np.float32) for key in stored}
         self.graph = OnnxGraph(folder / bundled.GRAPH, weights)
 
     def score(self, inputs: Arrays, evidence: NDArray, window: Window) -> Scores:
@@ -67,9 +68,29 @@ class FastScorer(Scorer):
     A second thread runs the networks, in the order of the tasks.
     """
 
-    tasks = TASKS
+    def __init__(self, name: str = "fast") -> None:
+        self._name = name
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        return TASKS if self._name == "fast" else ("stories",)
 
     def score(self, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
+        """``multilingual`` finds the stories of other languages, and nothing finds their turns."""
+        if self._name == "fast" and is_english(text.language):
+            return self._score("fast", text, tasks)
+        parts: dict[Task, Mapping[Task, Scores]] = {}
+        if "speakers" in tasks and turns_are_guessed(text.language):
+            parts["speakers"] = self._score("fast", text, ["speakers"])
+        if "stories" in tasks:
+            is_there = bundled.folder(bundled.MULTILINGUAL, "stories").exists()
+            name = bundled.MULTILINGUAL if is_there else "fast"
+            parts["stories"] = self._score(name, text, ["stories"])
+        return ScoresByTask(parts, lambda task: parts[task][task])
+
+    def _score(
+        self, name: str, text: PreparedText, tasks: Collection[Task]
+    ) -> Mapping[Task, Scores]:
         # A thread for each call, since one that is kept would be lost in a fork.
         thread, parts = ThreadPoolExecutor(1), {}
         scores = ScoresByTask(tasks, lambda task: Scores.join([p.result() for p in parts[task]]))
@@ -77,11 +98,11 @@ class FastScorer(Scorer):
         weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)
 
         plan = list(windows(text.sentences))
-        inputs = (text_inputs(tokenizer(), text.sentences[window.sent]) for window in plan)
+        inputs = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
         for task, own in zip(tasks, tee(inputs, len(tasks)), strict=True):
             evidence = evidence_input(text.evidence(task), len(text.sentences))
             parts[task] = [
-                thread.submit(network(task).score, tokens, evidence, window)
+                thread.submit(network(task, name).score, tokens, evidence, window)
                 for tokens, window in zip(own, plan, strict=True)
             ]
         return scores
@@ -94,11 +115,15 @@ network = cache(Network)
 
 
 @cache
-def tokenizer() -> Tokenizer:
-    return Tokenizer(TextPreparation.from_json((bundled.VECTORS / "text.json").read_text("ascii")))
+def tokenizer(name: str = "fast") -> Tokenizer:
+    return Tokenizer(TextPreparation.from_json((_vectors(name) / "text.json").read_text("ascii")))
 
 
 @cache
-def _tables() -> Arrays:
-    with np.load(bundled.VECTORS / "tables.npz") as packed:
+def _tables(name: str) -> Arrays:
+    with np.load(_vectors(name) / "tables.npz") as packed:
         return bundled.unpack_tables(packed)
+
+
+def _vectors(name: str) -> Path:
+    return bundled.vectors(bundled.pieces_of(name, "stories"))

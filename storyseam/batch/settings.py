@@ -28,6 +28,7 @@ class Settings:
     options: dict[str, Any]
     time_unit: str | None = None
     frame_rate: float | None = None
+    encoding: str | None = None
 
     @classmethod
     def of(cls, model: "Model", format_name: str, reading: ReadOptions, options: Options) -> Self:

@@ -42,7 +42,7 @@ class Worker:
                 yield result.to_dict() | {
                     "id": storable(result.id),
                     "source": storable(source),
-                    "warnings": list(transcript.warnings),
+                    "warnings": [*transcript.warnings, *result.warnings],
                 }
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,12 @@ from storyseam.scorer import Task
 
 MODEL_FORMAT_VERSION = 1
 ROOT = Path(__file__).parent
-#: The word pieces and their pretrained tables, which all bundled models share.
-VECTORS = ROOT / "vectors"
-NAMES = ("fast", "accurate")
+#: A set of word pieces with their pretrained tables, which models share.
+Pieces = Literal["english", "multilingual"]
+VECTOR_FOLDERS: dict[Pieces, str] = {"english": "vectors", "multilingual": "multilingual/vectors"}
+VECTORS = ROOT / VECTOR_FOLDERS["english"]
+MULTILINGUAL = "multilingual"
+NAMES = ("fast", "accurate", MULTILINGUAL)
 #: Results report it, as in ``fast/1``. It goes up when a release changes any weights here.
 VERSION = 1
 #: The name of the ONNX graph in a model's folder.
@@ -23,8 +26,16 @@ GRAPH = "network.onnx"
 
 
 def folder(name: str, task: Task) -> Path:
-    """``accurate`` has no turns of its own."""
+    """Only ``fast`` has turns of its own."""
     return ROOT / (name if task == "stories" else "fast") / task
+
+
+def pieces_of(name: str, task: Task) -> Pieces:
+    return "multilingual" if (name, task) == (MULTILINGUAL, "stories") else "english"
+
+
+def vectors(pieces: Pieces) -> Path:
+    return ROOT / VECTOR_FOLDERS[pieces]
 
 
 def graph_name(key: str) -> str:
@@ -39,11 +50,11 @@ def parse_description(text: bytes, source: str) -> dict[str, Any]:
     return description
 
 
-def pack_tables(tables: Mapping[str, NDArray]) -> dict[str, NDArray]:
-    """Each row as int8, with its own scale."""
+def pack_tables(tables: Mapping[str, NDArray], levels: int = 127) -> dict[str, NDArray]:
+    """Each row as int8, with its own scale. Fewer ``levels`` on either side of 0 deflate better."""
     packed = {}
     for name, table in tables.items():
-        scales = (np.abs(table).max(axis=1, keepdims=True) / 127).astype(np.float32)
+        scales = (np.abs(table).max(axis=1, keepdims=True) / levels).astype(np.float32)
         packed[name] = np.rint(table / np.maximum(scales, 1e-12)).astype(np.int8)
         packed[f"{name}.scales"] = scales
     return packed

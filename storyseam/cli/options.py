@@ -137,7 +137,8 @@ def parse_headers(
 model_option = click.option(
     "--model",
     metavar="NAME|DIR",
-    help="fast (the default), accurate, a pipeline's serving folder, or models:/NAME@ALIAS.",
+    help="fast (the default), accurate, multilingual, a pipeline's serving folder, or "
+    "models:/NAME@ALIAS. The first two leave other languages to the third.",
 )
 
 model_options = _grouped(

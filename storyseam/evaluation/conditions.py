@@ -1,6 +1,7 @@
 """The forms in which a labelled transcript is put to a model, and the way back to its labels."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from storyseam.errors import InputError
 from storyseam.result import Result
 from storyseam.text.sentences import split_text
 from storyseam.transcript import Transcript
+from storyseam.words import join_sentences, word_pattern
 
 _INTERRUPTION = re.compile(r"--+|\N{EM DASH}|[-\N{EN DASH}](?!\w)")
 _BETWEEN_WORDS = re.compile(r"\.\.+|[-/…\N{EN DASH}\N{EM DASH}]")
@@ -23,7 +25,11 @@ def _without_dashes(text: str) -> str:
 
 def _bare(text: str) -> str:
     text = text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    return _PUNCTUATION.sub("", _BETWEEN_WORDS.sub(" ", text))
+    return _PUNCTUATION.sub(_if_combining, _BETWEEN_WORDS.sub(" ", text))
+
+
+def _if_combining(sign: re.Match[str]) -> str:
+    return sign[0] if unicodedata.category(sign[0]).startswith("M") else ""
 
 
 GIVEN = "given"
@@ -50,7 +56,8 @@ def prepare(transcript: Transcript, condition: str) -> tuple[Transcript, Transcr
         if (words := rewrite(sentence.text).split())
     )
     reference = replace(transcript, sentences=sentences)
-    return reference, Transcript(transcript.id, split_text(_line(reference)))
+    hidden = Transcript(transcript.id, split_text(_line(reference)), language=transcript.language)
+    return reference, hidden
 
 
 def word_positions(reference: Transcript, result: Result) -> tuple[NDArray, NDArray]:
@@ -58,7 +65,11 @@ def word_positions(reference: Transcript, result: Result) -> tuple[NDArray, NDAr
     true = np.cumsum([0, *(sentence.word_count for sentence in reference.sentences[:-1])])
     if _same_sentences(reference, result):
         return true, true
-    word_starts = [word.start() for word in re.finditer(r"\S+", _line(reference))]
+    word_starts = [
+        start + word.start()
+        for sentence, start in zip(reference.sentences, _starts(reference), strict=False)
+        for word in word_pattern(sentence.text).finditer(sentence.text)
+    ]
     return true, np.searchsorted(word_starts, _offsets(result))
 
 
@@ -71,13 +82,22 @@ def sentence_positions(reference: Transcript, result: Result) -> tuple[NDArray, 
     if _same_sentences(reference, result):
         return indexes, indexes
     letters = np.cumsum([0, *map(str.isalnum, _line(reference) + " ")])
-    edges = letters[np.cumsum([0, *(len(sentence.text) + 1 for sentence in reference.sentences)])]
+    edges = letters[_starts(reference)]
     scale = np.arange(len(edges))
     return np.interp(edges[:-1], edges, scale), np.interp(letters[_offsets(result)], edges, scale)
 
 
 def _line(transcript: Transcript) -> str:
-    return " ".join(sentence.text for sentence in transcript.sentences)
+    return join_sentences(sentence.text for sentence in transcript.sentences)
+
+
+def _starts(transcript: Transcript) -> list[int]:
+    """Where each sentence begins in the line, and then one past the line's end."""
+    line, starts, end = _line(transcript), [], 0
+    for sentence in transcript.sentences:
+        starts.append(line.index(sentence.text, end))
+        end = starts[-1] + len(sentence.text)
+    return [*starts, end + 1]
 
 
 def _same_sentences(reference: Transcript, result: Result) -> bool:

@@ -158,7 +158,8 @@ def evaluate(
             result = segmenter.segment(hidden, turns="speakers" in scored, **limits)
         except InputError as error:
             raise InputError(f"{transcript.id}: {error}") from None
-        for task in scored:
+        # Turns that no model guessed, as in most languages, are not scored.
+        for task in filter(result.models.__contains__, scored):
             tallies[task].add(reference, result)
             models[task].add(result.models[task])
     return {

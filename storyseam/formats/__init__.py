@@ -66,7 +66,7 @@ def read_labelled(path: str | Path, options: ReadOptions = _DEFAULTS) -> list[Tr
         if len(transcripts) > 1:
             raise InputError(f"it cannot label {path}, which holds several transcripts. Move it.")
         data = source.load(beside)
-    return [apply_chapters(transcripts[0], data, beside)]
+    return [apply_chapters(transcripts[0], data, beside, options.encoding)]
 
 
 def parse(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> list[Transcript]:
@@ -79,7 +79,7 @@ def parse(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> list[Tran
         if chosen == "docx" or word.is_zip(data):
             options = replace(options, input_format=None if chosen == "docx" else chosen)
             return _parse_text(word.text_of(data), name, options)
-        return _parse_text(source.decode(data), name, options)
+        return _parse_text(source.decode(data, options.encoding), name, options)
 
 
 def parse_string(text: str) -> Transcript:
@@ -101,10 +101,12 @@ def parse_string(text: str) -> Transcript:
     return first
 
 
-def apply_chapters(transcript: Transcript, data: bytes, name: str) -> Transcript:
+def apply_chapters(
+    transcript: Transcript, data: bytes, name: str, encoding: str | None = None
+) -> Transcript:
     """Label a transcript's stories from the bytes of the chapters file called ``name``."""
     with _naming(name):
-        return chapters.label(transcript, source.as_typed(source.decode(data)))
+        return chapters.label(transcript, source.as_typed(source.decode(data, encoding)))
 
 
 @contextmanager

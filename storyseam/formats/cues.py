@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from storyseam.formats.language_tags import language_code
+from storyseam.text.language_tags import language_code
 from storyseam.text.sentences import split_at_marks
 from storyseam.text.speaker_marks import Mark, Spellings, find_chevrons, find_labels
 from storyseam.transcript import Sentence, Transcript
+from storyseam.words import separator, unwrapped
 
 #: A silence this long ends a sentence, punctuation or not.
 PAUSE_SECONDS = 2.0
@@ -22,8 +23,6 @@ PAUSE_SECONDS = 2.0
 BREATH_SECONDS = 0.3
 
 _PUNCTUATION = re.compile(r"[^\w\s]{1,4}")
-# Thai, Japanese and Chinese, which put no space between words.
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -95,7 +94,7 @@ def assemble(name: str, reading: Reading) -> Transcript:
         cue = cues[bisect_right(cue_offsets, sum(span) // 2) - 1]
         sentences.append(
             Sentence(
-                " ".join(piece.text.split()),
+                unwrapped(piece.text),
                 start,
                 end,
                 speaker=cue.speaker or piece.speaker,
@@ -187,9 +186,9 @@ def _join(cues: Sequence[Cue]) -> tuple[str, list[int], _Clock]:
         shared = previous is not None and (cue.start, cue.end) == (previous.start, previous.end)
         if shared and cue.start != cue.end:
             ends.pop(length, None)
-        separator = _separator(previous, cue) if previous else ""
+        between = _separator(previous, cue) if previous else ""
         text = valid(cue.text.strip())
-        length += len(separator)
+        length += len(between)
         offsets.append(length)
         if cue.start is not None and not (shared and cue.start != cue.end):
             starts[length] = cue.start
@@ -200,7 +199,7 @@ def _join(cues: Sequence[Cue]) -> tuple[str, list[int], _Clock]:
                 starts[length + first] = word.start
             if word.end is not None:
                 ends[length + last] = word.end
-        parts += separator, text
+        parts += between, text
         length += len(text)
         previous = cue
     return "".join(parts), offsets, _Clock(starts, ends)
@@ -224,7 +223,7 @@ def _separator(before: Cue, cue: Cue) -> str:
     pause = 0.0 if before.end is None or cue.start is None else cue.start - before.end
     if cue.speaker != before.speaker or pause >= PAUSE_SECONDS or before.text.endswith("\n\n"):
         return "\n\n"
-    if cue.inline and _UNSPACED.match(cue.text.lstrip()) and _UNSPACED.match(before.text[-1]):
+    if cue.inline and not separator(before.text, cue.text.lstrip()):
         return ""
     return " " if cue.inline and pause < BREATH_SECONDS else "\n"
 

@@ -22,6 +22,9 @@ class ReadOptions:
     frame_rate: float | None = option(
         None, "Frames a second, for time codes such as 00:01:02:15.", "FPS"
     )
+    encoding: str | None = option(
+        None, "Of files that are not Unicode or Windows-1252, such as cp1251 or gbk.", "CODEC"
+    )
 
     def __post_init__(self) -> None:
         for what, value, choices in (
@@ -32,3 +35,9 @@ class ReadOptions:
                 raise InputError(f"{value!r} is no {what}. Choose from {', '.join(choices)}.")
         if self.frame_rate is not None and not 1 <= self.frame_rate <= 1000:
             raise InputError(f"frame_rate is {self.frame_rate}, but must be from 1 to 1000.")
+        try:
+            b"text".decode("ascii" if self.encoding is None else self.encoding, "replace")
+        except (LookupError, ValueError):
+            raise InputError(
+                f"{self.encoding!r:.60} is no encoding. Give one such as cp1251, gbk or shift_jis."
+            ) from None

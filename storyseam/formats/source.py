@@ -24,6 +24,9 @@ Source = str | os.PathLike[str] | bytes | IO[Any]
 
 _BLOCK = 8 << 20
 _SAMPLE = 4096
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+#: What Windows-1252 has beyond ASCII, less its no-break space.
+_UPPER_HALF = "[\x81-\x9f\xa1-\xff\u0152-\u02dc\u2013-\u2122]+"
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 
@@ -88,10 +91,18 @@ def unpack(data: bytes) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """The text, with line feeds for line ends. Gzipped data is unpacked first."""
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text, with line feeds for line ends. Gzipped data is unpacked first.
+
+    A byte-order mark outranks ``encoding``.
+    """
     data = unpack(data)
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+    if encoding and not data.startswith(_BYTE_ORDER_MARKS):
+        try:
+            data = data.decode(encoding).encode()
+        except UnicodeError as error:
+            raise InputError(f"it is not in {encoding} ({error}). Correct --encoding.") from None
+    if data in (b"", *_BYTE_ORDER_MARKS):
         raise InputError("the file is empty.")
     # Latin-1 takes the five bytes that Windows-1252 lacks.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
@@ -108,7 +119,18 @@ def decode(data: bytes) -> str:
         from ftfy import fix_encoding
 
         text = fix_encoding(text)
+        if _is_garbled(text[: 16 * _SAMPLE]):
+            raise InputError(
+                "it is not UTF-8, and makes no words as Windows-1252. Name its encoding with "
+                "--encoding, such as cp1251, gbk or shift_jis."
+            )
     return with_line_feeds(text)
+
+
+def _is_garbled(text: str) -> bool:
+    """Another script, read as Windows-1252, is runs of accented letters and signs."""
+    sizes = [len(set(run)) for run in re.findall(_UPPER_HALF, text)]
+    return sum(size for size in sizes if size > 2) > 10 + sum(sizes) / 4
 
 
 def with_line_feeds(text: str) -> str:

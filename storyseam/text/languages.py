@@ -1,9 +1,11 @@
-"""Which language a text is in, and what is known of each. Codes are ISO 639's, with no region."""
+"""Which language a text is in, and what is known of each."""
 
 from collections.abc import Sequence
 from functools import cache
 
 import pycld2
+
+from storyseam.text.language_tags import language_code
 
 ENGLISH = "en"
 #: The languages that the multilingual model's teacher aligns with English.
@@ -15,6 +17,7 @@ COVERED = frozenset([*_ALIGNED.split(), "bs", "nn"])
 _DETECTED = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sco": ENGLISH}
 _STOP_LIST_OF = {"nb": "no", "nn": "no", "bs": "hr", "fil": "tl"}
 _SAMPLES, _SAMPLE_CHARACTERS = 16, 200
+_SCANT, _LONG = 50, 400
 
 
 def detect_language(text: str | Sequence[str]) -> str | None:
@@ -25,15 +28,32 @@ def detect_language(text: str | Sequence[str]) -> str | None:
     sample = _sample(text)
     if not sample.isprintable():  # The detector refuses control characters.
         sample = "".join(character if character.isprintable() else " " for character in sample)
-    is_sure, _, ((_, code, _, _), *_) = pycld2.detect(
-        sample, isPlainText=True, hintLanguage=ENGLISH
-    )
+    if len(sample) <= _LONG:
+        # A few words get the benefit of the doubt.
+        found = _detect(sample, hintLanguage=ENGLISH)
+        is_scant = sample.isascii() and len(sample) < _SCANT
+        return None if is_scant and found != ENGLISH else found
+    if found := _detect(sample):
+        return found
+    # It is often unsure of Spanish.
+    return found if (found := _detect(sample, bestEffort=True)) in COVERED else None
+
+
+def _detect(sample: str, **leanings: object) -> str | None:
+    is_sure, _, ((_, code, _, _), *_) = pycld2.detect(sample, isPlainText=True, **leanings)
     return _DETECTED.get(code, code) if is_sure and not code.startswith(("un", "xx")) else None
 
 
 def is_english(language: str | None) -> bool:
     """Text that shows no language is read as English."""
-    return language in (None, ENGLISH)
+    return language_code(language) in (None, ENGLISH)
+
+
+def language_name(language: str) -> str:
+    """Such as "German (de)", for messages."""
+    names = {_DETECTED.get(code, code): name for name, code in reversed(pycld2.LANGUAGES)}
+    name = (names | {ENGLISH: "English", "zh": "Chinese"}).get(language_code(language))
+    return f"{name.replace('_', ' ').title()} ({language})" if name else f"the language {language}"
 
 
 def turns_are_guessed(language: str | None) -> bool:
@@ -46,7 +66,8 @@ def stop_words(language: str) -> frozenset[str]:
     """Stopwords ISO's list, in lower case. Empty for a language that it lacks."""
     import stopwordsiso  # It reads all its lists, which English need not wait for.
 
-    words = stopwordsiso.stopwords(_STOP_LIST_OF.get(language, language))
+    code = language_code(language) or language
+    words = stopwordsiso.stopwords(_STOP_LIST_OF.get(code, code))
     return frozenset(word.lower() for word in words)
 
 

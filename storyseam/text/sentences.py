@@ -10,8 +10,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from storyseam.errors import InputError
+from storyseam.text.language_tags import language_code
+from storyseam.text.languages import ENGLISH, detect_language
 from storyseam.text.speaker_marks import Mark, find_chevrons, find_labels
 from storyseam.transcript import Sentence
+from storyseam.words import count_words
 
 #: Text with no sentence punctuation is cut into units of about this many words.
 UNIT_WORDS = 10
@@ -80,12 +83,19 @@ def split_text(text: str) -> tuple[Sentence, ...]:
 
 
 def split_at_marks(
-    text: str, marks: Sequence[Mark], *, punctuated: bool | None = None
+    text: str, marks: Sequence[Mark], *, punctuated: bool | None = None, language: str | None = None
 ) -> tuple[Sentence, ...]:
     """As ``split_text``, for a caller that has chosen the speakers' marks, in order.
 
-    A caller that holds only the end of a text says whether the whole is ``punctuated``.
+    A caller that holds only the end of a text says whether the whole is ``punctuated``, and in
+    which ``language``.
     """
+    language = language_code(language) or detect_language(text) or ENGLISH
+    if language != ENGLISH:
+        from storyseam.text import other_sentences  # English need not wait for its patterns.
+
+        if punctuated is None:
+            punctuated = other_sentences.full_stops(text) * MAX_SENTENCE_WORDS > count_words(text)
     if punctuated is None:
         punctuated = len(_FULL_STOP.findall(text)) * MAX_SENTENCE_WORDS > text.count(" ")
     longest = MAX_SENTENCE_WORDS if punctuated else _LONGEST
@@ -94,7 +104,12 @@ def split_at_marks(
     sentences = []
     position, speaker, stray, chevrons = 0, None, False, 0
     for mark in [*marks, Mark(len(text), len(text))]:
-        for start, end in _spans(text, position, mark.start, shortest, longest, fresh_start):
+        part = (text, position, mark.start, shortest, longest)
+        for start, end in (
+            _spans(*part, fresh_start)
+            if language == ENGLISH
+            else other_sentences.spans(*part, UNIT_WORDS, language)
+        ):
             sentences.append(
                 Sentence(
                     text[start:end],

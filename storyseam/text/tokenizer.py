@@ -9,7 +9,8 @@ import struct
 import unicodedata
 from array import array
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from types import ModuleType
 from typing import Literal
 
 import numpy as np
@@ -18,7 +19,8 @@ from numpy.typing import NDArray
 
 from storyseam.errors import ModelError
 
-TEXT_FORMAT_VERSION = 1
+#: Version 2 adds ``sentencepiece``. A preparation without it is still written as version 1.
+TEXT_FORMAT_VERSION = 2
 LONGEST_WORD_BYTES = 100
 CONTINUES_WORD = "##"
 _MOST_REMEMBERED = 1 << 18
@@ -51,13 +53,27 @@ class TextPreparation:
     delimiter: str = r"[^\p{L}\p{N}]"
     #: The delimiters that are tokens themselves.
     kept_delimiter: str = r"[\p{P}\p{S}]"
+    #: A SentencePiece model, deflated and in base 64. It follows the rewrites, and does the rest.
+    sentencepiece: str | None = None
 
     @property
     def vocabulary_size(self) -> int:
+        if self.sentencepiece:
+            return len(_sentencepieces().processor(self.sentencepiece))
         return max([self.unknown or 0, *self.table.values()]) + 1
 
+    def spellings(self) -> dict[int, str]:
+        """By id. A piece that continues a word begins with ``CONTINUES_WORD``."""
+        if self.sentencepiece:
+            return _sentencepieces().spellings(self.sentencepiece, CONTINUES_WORD)
+        return {id_: token for token, id_ in self.table.items()}
+
     def to_json(self) -> str:
-        return json.dumps({"format_version": TEXT_FORMAT_VERSION} | asdict(self))
+        fields = {"format_version": TEXT_FORMAT_VERSION} | asdict(self)
+        if not self.sentencepiece:
+            del fields["sentencepiece"]
+            fields["format_version"] = 1
+        return json.dumps(fields)
 
     @classmethod
     def from_json(cls, text: str) -> "TextPreparation":
@@ -65,6 +81,19 @@ class TextPreparation:
         if (version := fields.pop("format_version")) > TEXT_FORMAT_VERSION:
             raise ModelError(f"The text preparation has format {version}. Upgrade storyseam.")
         return cls(**fields)
+
+
+def for_any_script(english: TextPreparation) -> TextPreparation:
+    """Combining marks stay in their words, and each Chinese character is a token."""
+    rewrites = ((r"\p{Cf}", ""), *english.rewrites[1:], (r"(\p{Han})", r" \1 "))
+    return replace(english, rewrites=rewrites, delimiter=r"[^\p{L}\p{N}\p{M}]")
+
+
+def _sentencepieces() -> ModuleType:
+    """English need not wait for the library."""
+    from storyseam.text import sentencepieces
+
+    return sentencepieces
 
 
 class _Memo(dict[str, bytes]):
@@ -87,6 +116,8 @@ class Tokenizer:
         self._delimiter = regex.compile(f"({preparation.delimiter})")
         self._kept = regex.compile(preparation.kept_delimiter)
         self._packed_ids = _Memo(self._look_up)
+        model = preparation.sentencepiece
+        self._model = model and _sentencepieces().SentencePieces(model, preparation.rewrites)
 
     def words(self, text: str) -> list[str]:
         """The words and marks of a text, as the table spells them."""
@@ -98,6 +129,8 @@ class Tokenizer:
 
     def encode(self, sentences: Sequence[str]) -> tuple[Ids, Ids]:
         """All the ids end to end, and how many each sentence has."""
+        if self._model:
+            return self._model.encode(sentences)
         separator, packed = self._preparation.separator, self._packed_ids.__getitem__
         closing = b"" if separator is None else _pack(separator)
         rows = [b"".join(map(packed, sentence.split())) + closing for sentence in sentences]

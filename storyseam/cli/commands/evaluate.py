@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -16,7 +17,7 @@ from storyseam.errors import InputError
 from storyseam.evaluation.conditions import CONDITIONS, GIVEN
 from storyseam.evaluation.tallies import evaluate, labelled_tasks
 from storyseam.formats import ReadOptions
-from storyseam.options import Limits
+from storyseam.options import Limits, Options
 from storyseam.scorer import TASKS, Task
 from storyseam.transcript import Transcript
 from storyseam.writers.plain import one_line
@@ -69,6 +70,7 @@ _LABELS: dict[Task, str] = {
     default="table",
     show_default=True,
 )
+@click.option("--language", metavar="CODE", help="A BCP 47 code (default: each transcript's own).")
 @read_options
 @model_options
 @limit_options
@@ -77,6 +79,7 @@ def command(
     task: Task | None,
     condition: str,
     output_format: str,
+    language: str | None,
     reading: ReadOptions,
     source: ModelSource,
     limits: Limits,
@@ -88,9 +91,14 @@ def command(
       storyseam evaluate examples/corpus/test.jsonl
     """
     tasks = (task,) if task else TASKS
-    with source.open() as segmenter:
+    asked = asdict(limits) | {"language": Options(language=language).language}
+    with source.open() as segmenter, warnings.catch_warnings(record=True) as caught:
         transcripts = _read(corpora, reading, tasks)
-        scores = evaluate(segmenter, transcripts, condition, tasks, **asdict(limits))
+        scores = evaluate(segmenter, transcripts, condition, tasks, **asked)
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        click.echo(one_line(f"Warning: {message}"), err=True)
+    if not scores and caught:
+        raise InputError(f"{', '.join(corpora)}: no model does that task in this language.")
     if not scores:
         raise InputError(f"{', '.join(corpora)}: no words to score. Check the sentences' text.")
     if output_format == "json":

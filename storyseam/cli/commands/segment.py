@@ -22,7 +22,7 @@ from storyseam.cli.options import (
 )
 from storyseam.cli.output import Inputs, is_folder, writing
 from storyseam.cli.titler_options import TitlerSource, titler_options
-from storyseam.errors import InputError
+from storyseam.errors import InputError, LanguageWarning
 from storyseam.formats import ReadOptions
 from storyseam.options import Options
 from storyseam.transcript import Transcript
@@ -122,7 +122,7 @@ def _for_each_transcript(
 ) -> bool:
     """Go on past bad input, and return whether there was none. Other errors end the run."""
     all_done = True
-    total = len(files)
+    total, told = len(files), set[str]()
     with tqdm(total=total, unit="transcript", leave=False, disable=None) as progress:
         for file in files:
             try:
@@ -139,7 +139,7 @@ def _for_each_transcript(
                 for warning in transcript.warnings:
                     _tell(f"Warning: {name}: {warning}")
                 try:
-                    with _telling_warnings(name):
+                    with _telling_warnings(name, told):
                         segment(transcript)
                 except InputError as error:
                     _tell(f"Error: {name}: {error}")
@@ -160,10 +160,15 @@ def _tell_of_own_stories(file: str, transcripts: list[Transcript], keep: bool) -
 
 
 @contextmanager
-def _telling_warnings(name: str) -> Iterator[None]:
+def _telling_warnings(name: str, told: set[str]) -> Iterator[None]:
+    """What holds for a language is told once, since a corpus may have thousands in it."""
     with warnings.catch_warnings(record=True, action="always", category=ChapterWarning) as caught:
         yield
     for warning in caught:
+        if warning.category is LanguageWarning and "--language" not in str(warning.message):
+            if str(warning.message) in told:
+                continue
+            told.add(str(warning.message))
         _tell(f"Warning: {name}: {warning.message}")
 
 

@@ -7,14 +7,15 @@ from typing import Self
 
 from storyseam.formats.cues import PAUSE_SECONDS, Cue
 from storyseam.formats.live.labels import LabelFinder
+from storyseam.text.languages import ENGLISH
 from storyseam.text.sentences import MAX_SENTENCE_WORDS, split_at_marks
 from storyseam.text.speaker_marks import Mark, find_chevrons
 from storyseam.transcript import Sentence
-from storyseam.words import count_words, join_lines, separator
+from storyseam.words import count_words, separator, unwrapped
 
 #: A feed that gains or loses its punctuation is noticed within this many words.
 _MOST_CREDIT = 5 * MAX_SENTENCE_WORDS
-_FULL_STOP = re.compile(r"[.?!](?!\w)|[。？！।؟]")  # noqa: RUF001
+_FULL_STOP = re.compile(r"[.?!](?!\w)|[。？！।؟۔։]")  # noqa: RUF001
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,7 @@ class Splitter:
         marks = [
             mark._replace(start=mark.start + opening, end=mark.end + opening) for mark in marks
         ]
-        pieces = split_at_marks(text, marks, punctuated=credit > 0)
+        pieces = split_at_marks(text, marks, punctuated=credit > 0, language=language or ENGLISH)
         spans = [piece.offsets for piece in pieces if piece.offsets]
 
         def start_of(offset: int, previous_end: int) -> float | None:
@@ -66,7 +67,7 @@ class Splitter:
             else:
                 named = [name.speaker for name in names if name.start + opening <= first]
                 piece = replace(piece, speaker=named[-1] if named else None)
-            words = _one_line(text[first:end])
+            words = unwrapped(text[first:end])
             sentences.append(replace(piece, text=words, start=start, end=stop, offsets=None))
 
         spoken = spans[-1][1] if spans else 0
@@ -107,7 +108,3 @@ def time_at(share: float, span: Cue | Sentence) -> float | None:
     if not share or span.start is None or span.end is None or span.end < span.start:
         return span.start
     return round(span.start + share * (span.end - span.start), 3)
-
-
-def _one_line(text: str) -> str:
-    return join_lines(" ".join(line.split()) for line in text.split("\n") if line.strip())
