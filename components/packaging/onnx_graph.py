@@ -9,7 +9,7 @@ from typing import Any
 
 import keras
 
-from storyseam.components.packaging import onnx_layers, onnx_measures, onnx_quantized
+from storyseam.components.packaging import onnx_adapter, onnx_layers, onnx_measures, onnx_quantized
 from storyseam.components.packaging.onnx_writer import GraphWriter
 from storyseam.components.packaging.stored_model import named_weights
 from storyseam.errors import ModelError
@@ -20,6 +20,7 @@ _FLOAT32: dict[str, Callable[..., Any]] = {
     "Add": onnx_layers.add,
     "CommonPieces": onnx_layers.common_pieces,
     "Concatenate": onnx_layers.concatenate,
+    "Contrast": onnx_adapter.contrast,
     "Dense": onnx_layers.dense,
     "Dropout": onnx_layers.dropout,
     "Ensemble": onnx_layers.ensemble,
@@ -31,12 +32,13 @@ _FLOAT32: dict[str, Callable[..., Any]] = {
     "RMSNormalization": onnx_layers.rms_normalization,
     "Repeats": onnx_measures.repeats,
     "SameVoice": onnx_layers.same_voice,
+    "SentenceCosines": onnx_adapter.sentence_cosines,
     "SentenceMixer": onnx_layers.sentence_mixer,
     "SentenceSummary": onnx_layers.sentence_summary,
-    "SpreadOverPieces": onnx_layers.spread_over_pieces,
+    "SpreadOverPieces": onnx_adapter.spread_over_pieces,
     "Surroundings": onnx_layers.surroundings,
     "TokenMixer": onnx_layers.token_mixer,
-    "UnitNormalization": onnx_layers.unit_normalization,
+    "UnitNormalization": onnx_adapter.unit_normalization,
     "WindowCosines": onnx_measures.window_cosines,
 }
 _EIGHT_BITS = _FLOAT32 | {

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from storyseam.components.packaging.onnx_measures import sentence_edges, sentence_numbers
+from storyseam.components.packaging.onnx_measures import sentence_edges
 from storyseam.components.packaging.onnx_writer import GraphWriter, Lookup
 from storyseam.keras_models.layers import surroundings as wide
 from storyseam.keras_models.layers import voices
@@ -62,18 +62,8 @@ def rms_normalization(graph: GraphWriter, layer: Any, rows: str) -> str:
     return graph("RMSNormalization", rows, graph.weight(layer.scale), epsilon=layer.epsilon)
 
 
-def unit_normalization(graph: GraphWriter, _: Any, rows: str) -> str:
-    return graph("LpNormalization", rows, axis=2)
-
-
 def ensemble(graph: GraphWriter, _: Any, *logits: str) -> str:
     return graph("Mean", *(graph("Softmax", each) for each in logits))
-
-
-def spread_over_pieces(graph: GraphWriter, _: Any, vectors: str, ids: str, sizes: str) -> Lookup:
-    roots = graph("Unsqueeze", graph("Sqrt", graph("Add", graph.cast(sizes), 8.0)), [2])
-    shares = graph("Squeeze", graph("Div", vectors, roots), [0])
-    return Lookup(shares, graph("Unsqueeze", sentence_numbers(graph, ids, sizes), [0]))
 
 
 def convolution_kernel(graph: GraphWriter, layer: Any) -> str:
@@ -150,9 +140,9 @@ def with_neighbours(graph: GraphWriter, rows: str, distance: int, padding: Any =
 def surroundings(graph: GraphWriter, layer: Any, rows: str, sizes: str) -> str:
     features = graph("Relu", dense(graph, layer, _normalized(graph, layer, rows)))
     tokens = graph("Unsqueeze", graph.cast(sizes), [2])
-    sums = _either_side(graph, graph("Mul", features, tokens), wide.REACHES)
+    sums = either_side(graph, graph("Mul", features, tokens), wide.REACHES)
     padding = wide.PADDING_WEIGHT * np.outer([-1.0, 1.0], wide.REACHES).reshape(-1, 1)
-    means = graph("Div", sums, graph("Add", _either_side(graph, tokens, wide.REACHES), padding))
+    means = graph("Div", sums, graph("Add", either_side(graph, tokens, wide.REACHES), padding))
     update = graph("MatMul", graph("Reshape", means, [0, 0, -1]), graph.weight(layer.back))
     return graph("Add", rows, update)
 
@@ -160,7 +150,7 @@ def surroundings(graph: GraphWriter, layer: Any, rows: str, sizes: str) -> str:
 def nearby_turns(graph: GraphWriter, _: Any, evidence: str) -> str:
     turns = graph.slice(evidence, 2, 1)
     starts = graph("Relu", turns)
-    counts = graph("Abs", graph("Squeeze", _either_side(graph, starts, wide.TURN_REACHES), [3]))
+    counts = graph("Abs", graph("Squeeze", either_side(graph, starts, wide.TURN_REACHES), [3]))
     own = graph("Mul", starts, np.repeat([0.0, 1.0], len(wide.TURN_REACHES)))
     freedom = graph("Sub", graph("Mul", graph("Exp", graph("Sub", own, counts)), 2.0), 1.0)
     return graph("Mul", freedom, graph.cast(graph("GreaterOrEqual", turns, 0.0)))
@@ -191,7 +181,7 @@ def _sentences(graph: GraphWriter) -> str:
     return graph("Unsqueeze", graph.places("sizes"), [1])
 
 
-def _either_side(graph: GraphWriter, values: str, reaches: tuple[int, ...]) -> str:
+def either_side(graph: GraphWriter, values: str, reaches: tuple[int, ...]) -> str:
     """[1, sentences, 2 * reaches, width]: the sums before each gap, negated, then those after."""
     totals, here = graph("CumSum", graph.pad(values, 1, 1, 0), 1), _sentences(graph)
     edges = graph("Add", here, np.outer([-1, 1], reaches).ravel())

@@ -13,7 +13,9 @@ from storyseam import bundled
 from storyseam.components.packaging.onnx_graph import onnx_graph
 from storyseam.components.packaging.onnx_quantized import WEIGHT_LEVELS
 from storyseam.components.packaging.stored_model import named_weights
-from storyseam.keras_models.base import served_outputs, transcript_inputs
+from storyseam.keras_models import accurate
+from storyseam.keras_models.base import SENTENCE_ENCODER, served_outputs, transcript_inputs
+from storyseam.keras_models.layers import sentence_encoder
 from storyseam.scorer import TASKS
 from storyseam.serving.local.onnx_scorer import Network, OnnxGraph
 from tests.keras_models import toys
@@ -21,6 +23,11 @@ from tests.keras_models import toys
 SMALL = {"token_units": 4, "token_distances": [1, 2], "units": 6, "common_pieces": 8}
 SMALL |= {"members": 2, "distances": [1, 4], "surroundings": [1]}
 SMALL |= {"voices": True, "kinds": True, "news": True, "turns": True}
+
+
+def loaded(model, folder, quantized=False):
+    (folder / "graph").write_bytes(onnx_graph(model, quantized=quantized))
+    return OnnxGraph(folder / "graph", {k: w.numpy() for k, w in named_weights(model).items()})
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +47,36 @@ def cases():
 @pytest.mark.parametrize(("quantized", "tolerance"), [(False, 5e-5), (True, 3e-3)])
 def test_a_graph_gives_the_keras_models_scores(cases, tmp_path, quantized, tolerance):
     model, answers = cases
-    (tmp_path / "graph").write_bytes(onnx_graph(model, quantized=quantized))
-    graph = OnnxGraph(tmp_path / "graph", {k: w.numpy() for k, w in named_weights(model).items()})
+    graph = loaded(model, tmp_path, quantized)
     assert np.ptp(answers[0][1]["scores"][0, :, 1]) > 5 * tolerance
     for inputs, expected in answers:
         found = graph(inputs)
         assert list(found) == ["scores", "kinds", "news"]
         for name, values in expected.items():
             np.testing.assert_allclose(found[name], values, atol=tolerance)
+
+
+@pytest.mark.parametrize("adapter_units", [0, 4])
+def test_accurates_graph_takes_the_encoders_vectors(tmp_path, monkeypatch, adapter_units):
+    vectors = np.random.default_rng(0).normal(size=(1, 60, 5)).astype("float32")
+    monkeypatch.setattr(sentence_encoder, "SEPARATOR", 11)
+    monkeypatch.setattr(
+        accurate,
+        "SentenceEncoder",
+        lambda _, name: (
+            lambda ids, sizes: keras.layers.Lambda(
+                lambda _: keras.ops.convert_to_tensor(vectors), (None, 5), name=name
+            )(sizes)
+        ),
+    )
+    model = toys.scramble(
+        toys.build("accurate", units=6, distances=[], adapter_units=adapter_units)
+    )
+    model.set_weights([weight / 3 for weight in model.get_weights()])
+    inputs = toys.batch([[*range(1, 1 + number % 7), 11] for number in range(60)])
+    found = loaded(model, tmp_path)(inputs | {SENTENCE_ENCODER: vectors})["scores"]
+    assert np.ptp(found[0, :, 1]) > 0.01
+    np.testing.assert_allclose(found, model(inputs), atol=1e-4)
 
 
 def test_a_layer_with_no_onnx_form_is_named():
