@@ -11,6 +11,7 @@ from storyseam.errors import InputError
 _SPACE = re.compile(r"(?:[\s\ufeff]|(?://|```).*)*+")
 # ``[Music]`` and ``{laughs}`` open plain text.
 _OPENING = re.compile(_SPACE.pattern + r"(?:\{(?![\w ]{1,40}\}|\\)|\[\s*+(?:[\[{]|\]\s*+\Z))")
+_PYTHON = re.compile(r"[\[{\s]{1,20}'")
 
 
 def is_json(text: str) -> bool:
@@ -27,6 +28,10 @@ def documents(text: str) -> Iterator[tuple[int, Any]]:
         try:
             document, end = decoder.raw_decode(text, start)
         except ValueError as error:
+            if _PYTHON.match(text, start):
+                raise InputError(
+                    "this is Python's printed form, not JSON. Write it with json.dump."
+                ) from None
             raise InputError(f"its JSON is broken: {error}. Is the file complete?") from None
         yield line, document
 

@@ -14,6 +14,7 @@ from storyseam.formats.documents import (
     meetings,
     named_turns,
     podcast_html,
+    teams_panel,
     timed_lines,
     youtube_panel,
 )
@@ -27,6 +28,10 @@ class TextFormat(NamedTuple):
     has_frames: bool = False
 
 
+def _is_srt(text: str) -> bool:
+    return blocks.is_srt(text) and not meetings.has_times_of_day(text)
+
+
 #: The surest signs come first.
 TEXT_FORMATS = {
     "vtt": TextFormat(blocks.is_vtt, subtitles.read, has_frames=True),
@@ -38,11 +43,12 @@ TEXT_FORMATS = {
     "cnn": TextFormat(cnn.is_cnn, cnn.read),
     "podcast-html": TextFormat(podcast_html.is_podcast_html, podcast_html.read),
     "ttml": TextFormat(ttml.is_ttml, ttml.read, has_frames=True),
-    "srt": TextFormat(blocks.is_srt, subtitles.read, has_frames=True),
+    "srt": TextFormat(_is_srt, subtitles.read, has_frames=True),
     "ctm": TextFormat(ctm.is_ctm, ctm.read),
     "lrc": TextFormat(lrc.is_lrc, lrc.read),
     "csv": TextFormat(table.is_table, table.read, has_frames=True),
     "meet": TextFormat(meetings.is_meet, meetings.read_meet),
+    "teams-panel": TextFormat(teams_panel.is_panel, teams_panel.read),
     "teams": TextFormat(meetings.is_teams, meetings.read_teams, has_frames=True),
     "zoom": TextFormat(meetings.is_zoom, meetings.read_zoom),
     "youtube-panel": TextFormat(youtube_panel.is_panel, youtube_panel.read),

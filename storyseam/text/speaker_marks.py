@@ -30,6 +30,8 @@ _BRACKETED = re.compile(
     (?P<colon>:)? (?=\s{0,40}+[^\s-])                           # speech follows""",
     re.MULTILINE | re.VERBOSE,
 )
+#: As Speechmatics's text and Deepgram's guide write them.
+_NUMBERED = re.compile(r"(?m)^(?:SPEAKER: ([SMF]\d{1,3}|UU)[ \t]*+$|\[Speaker: ?(\d{1,3})\]:?)")
 _DIALOGUE_DASH = re.compile(r"^[ \t]{0,40}[-–](?=[ ]?[^\s\d-])", re.MULTILINE)
 _UNKNOWN_VOICE = "speaker ?"
 _SOUNDS = frozenset(
@@ -110,6 +112,8 @@ def find_chevrons(text: str) -> list[Mark]:
 
 def find_labels(text: str) -> list[Mark]:
     """The speakers' labels, in order."""
+    if _NUMBERED.match(text[:100].lstrip()):
+        return [Mark(*match.span(), match[1] or match[2]) for match in _NUMBERED.finditer(text)]
     labels = sorted(_labels_with_colons(text) + _labels_in_brackets(text), key=lambda m: m.start)
     labels = _with_dashes(text, labels)
     opens_dialogue = len(labels) > 1 and labels[0].start < len(text) / 10

@@ -16,6 +16,7 @@ BAD = {
     "no cues": (b"WEBVTT\n", "no words"),
     "binary": (b"RIFF\x24\x00\x00\x00WAVE", "binary"),
     "cut JSON": (b'{"segments": [{"text": "Hi', "JSON is broken"),
+    "printed by Python": (b"[{'text': 'Hi', 'start': 0}]", "json.dump"),
     "other JSON": (b'{"name": "x"}', "unknown format"),
     "chapters": (b'{"chapters": []}', "a chapters file"),
     "bad record": (

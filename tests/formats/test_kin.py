@@ -116,6 +116,7 @@ def test_stray_marks_stay_and_do_not_stand_for_all_turns(mark):
         (lambda x: f"[{x.name}] {hms(32_400 + x.start)[1:]} ", NAMES),
         (lambda x: f"[{x.name}] {hms(3600 + x.start)[1:]} PM\n", NAMES),
         (lambda x: f"{hms(50_400 + x.start)} ", [None] * len(NAMES)),
+        (lambda x: f"\n{hms(50_400 + x.start)} --> {hms(50_400 + x.end)}\n{x.name}: ", NAMES),
     ],
 )
 def test_zooms_times_of_day(header, names):
@@ -192,6 +193,76 @@ def test_googles_results_saved_as_a_list():
     document = json.loads(MAKERS["google_v1"].write(SCRIPT))
     results = document.get("response", document)["results"]
     assert read(json.dumps(results)).sentences == read(json.dumps(document)).sentences
+
+
+def _speechmatics_messages(x):
+    for message, words in [("AddPartialTranscript", x.words[:2]), ("AddTranscript", x.words)]:
+        results = [
+            {"start_time": a, "end_time": b, "alternatives": [{"content": text}]}
+            for text, a, b in words
+        ]
+        yield {"message": message, "results": results}
+
+
+def _assemblyai_messages(x):
+    words = [{"text": text, "start": ms(a), "end": ms(b)} for text, a, b in x.words]
+    for text in (x.words[0].text.lower(), x.text.lower()[:-1], x.text):
+        yield {
+            "turn_order": SCRIPT.index(x),
+            "transcript": text,
+            "words": words[: len(text.split())],
+        }
+
+
+@pytest.mark.parametrize("messages", [_speechmatics_messages, _assemblyai_messages])
+def test_a_streams_interim_messages_are_passed_over(messages):
+    log = [{"type": "Begin"}, *(message for x in SCRIPT for message in messages(x))]
+    assert_whole(read("\n".join(map(json.dumps, log))), [None] * len(NAMES))
+
+
+def test_openais_words_take_their_punctuation_from_its_text():
+    words = [
+        {"word": text.strip(".,?"), "start": a, "end": b} for x in SCRIPT for text, a, b in x.words
+    ]
+    assert_whole(read(json.dumps({"text": " ".join(TEXTS), "words": words})), [None] * len(NAMES))
+
+
+def test_revs_transcripts_by_people_have_clock_times():
+    def elements(x):
+        for text, a, b in x.words:
+            times = {"timestamp": clock(a, ","), "end_timestamp": clock(b, ",")}
+            yield {"type": "text", "value": text.rstrip(".?"), **times}
+            yield {"type": "text", "value": text[-1] if text[-1] in ".?" else " "}
+
+    monologues = [{"speaker_name": x.name, "elements": list(elements(x))} for x in SCRIPT]
+    assert_whole(read(json.dumps({"monologues": monologues})))
+
+
+@pytest.mark.parametrize(
+    "voice", [lambda n: {"speaker": float(n)}, lambda n: {"words": [{"speaker": n}]}]
+)
+def test_speakers_as_floats_or_in_the_words_alone(voice):
+    segments = [{"start": x.start, "end": x.end, "text": x.text, **voice(x.voice)} for x in SCRIPT]
+    assert_whole(read(json.dumps(segments)), [str(x.voice) for x in SCRIPT])
+
+
+@pytest.mark.parametrize(("label", "name"), [("SPEAKER: S{}\n", "S{}"), ("[Speaker:{}] ", "{}")])
+def test_numbered_speakers_in_a_recognizers_text(label, name):
+    transcript = read("".join(f"{label.format(x.voice)}{x.text}\n" for x in SCRIPT))
+    assert texts(transcript) == TEXTS
+    assert speakers(transcript) == [name.format(x.voice) for x in SCRIPT]
+
+
+def test_ass_with_fields_of_its_own():
+    events = "".join(
+        f"Dialogue: {clock(x.start)[1:-1]},{clock(x.end)[1:-1]},{x.name},{x.text}\n" for x in SCRIPT
+    )
+    assert_whole(read(f"[Script Info]\n[Events]\nFormat: Start, End, Actor, Text\n{events}"))
+
+
+def test_speech_in_teams_panel_may_end_in_a_length_of_time():
+    content = MAKERS["teams_panel"].write(SCRIPT).replace(TEXTS[-1], "Give me 5 minutes")
+    assert texts(read(content)) == [*TEXTS[:-1], "Give me 5 minutes"]
 
 
 def test_azures_phrases_out_of_order():

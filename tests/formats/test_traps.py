@@ -120,6 +120,11 @@ def test_a_line_said_again_in_the_next_hls_segment():
     assert texts(read(vtt([(0, 1, "No.")]) + vtt([(7, 8, "No.")]))) == ["No.", "No."]
 
 
+def test_spaces_after_a_cue_that_the_next_hls_segment_repeats():
+    segment = vtt([(1, 4, "Good evening.")])
+    assert texts(read(f"{segment}\n{segment}  \n")) == ["Good evening."]
+
+
 def test_crosstalk_on_two_channels_keeps_each_sentence_whole():
     rows = [("A", 0, "We"), ("B", 0.2, "Oh"), ("A", 0.4, "left."), ("B", 0.6, "no.")]
     transcript = read("".join(f"call {who} {at} 0.3 {word}\n" for who, at, word in rows))

@@ -52,7 +52,7 @@ def joined_blocks(text: str, frame_rate: float | None = None) -> tuple[list[Bloc
         warnings += damage
         earlier, on_screen = on_screen, {} if blocks else on_screen
         for block in map(clock.shifted, blocks):
-            key = "\n".join(block.lines)
+            key = "\n".join(map(str.strip, block.lines)).strip()
             index = earlier.pop(key, None)
             if index is not None and touches(found[index], block):
                 end = max(found[index].end or 0, block.end or 0)

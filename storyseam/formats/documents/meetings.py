@@ -13,7 +13,11 @@ _HEADING_WORDS = 60
 _ZOOM_HEADER = re.compile(
     r"(?m)^\[(?P<speaker>[^\n]{1,80}?)\] (?P<start>\d?\d:\d\d:\d\d)(?: ?(?P<half>[AP]M))?:?(?!\S)"
 )
-_ZOOM_OF_OLD = re.compile(r"(?m)^(?P<speaker>)(?P<start>\d\d:\d\d:\d\d)(?P<half>)[ \t](?=[^\W\d])")
+#: A time alone opens the line, or a range stands above it.
+_ZOOM_TIME = re.compile(
+    r"(?m)^(?P<speaker>)(?P<start>\d\d:\d\d:\d\d)(?P<half>)"
+    r"(?:[ \t](?=[^\W\d])| --> \d\d:\d\d:\d\d[ \t]*+$)"
+)
 #: A first time past this is a time of day: few transcripts begin so deep in their recording.
 _EARLIEST_MEETING = "05:00:00"
 
@@ -28,7 +32,7 @@ _MEET_NOTICE = re.compile(r"(?m)^[*_]?This editable transcript was computer gene
 _MEET_HEADING = re.compile(r"(?m)^(?:.{0,200} [-–] )?Transcript[ \t]*+$")  # noqa: RUF001
 _MEET_LABEL = re.compile(r"([^:]{1,80}): ")
 
-_TEAMS_NOTICE = re.compile(
+TEAMS_NOTICE = re.compile(
     r"(?m)^[^\n.?!]{0,80}+(?:\.[^\n.?!]{0,40}+){0,2}"
     r"(?:(?<= started transcription)|(?<= stopped transcription)"
     r"|(?<= joined the meeting)|(?<= left the meeting))$"
@@ -46,14 +50,19 @@ def is_zoom(text: str) -> bool:
     text = text.strip()
     if _ZOOM_HEADER.match(text) or len(_ZOOM_HEADER.findall(text)) > 2:
         return True
-    first = _ZOOM_OF_OLD.match(text)
+    return has_times_of_day(text)
+
+
+def has_times_of_day(text: str) -> bool:
+    text = text.strip()
+    first = _ZOOM_TIME.match(text)
     is_late = first is not None and first["start"] >= _EARLIEST_MEETING
-    return is_late and len(_ZOOM_OF_OLD.findall(text)) > max(1, text.count("\n") / 4)
+    return is_late and len(_ZOOM_TIME.findall(text)) > max(1, text.count("\n") / 4)
 
 
 def read_zoom(text: str) -> Reading:
     """Its times are times of day, so they count from the first caption."""
-    headers = list(_ZOOM_HEADER.finditer(text)) or list(_ZOOM_OF_OLD.finditer(text))
+    headers = list(_ZOOM_HEADER.finditer(text)) or list(_ZOOM_TIME.finditer(text))
     if not headers:
         return Reading()
     cues, first = [], _time_of_day(headers[0])
@@ -103,7 +112,7 @@ def read_meet(text: str) -> Reading:
             start = None
     if cues and ending:
         cues[-1] = cues[-1]._replace(end=seconds(ending[1]))
-    return Reading(cues, warnings=_beyond_a_heading(text[:first]), source=text[first:])
+    return Reading(cues, warnings=beyond_a_heading(text[:first]), source=text[first:])
 
 
 def is_teams(text: str) -> bool:
@@ -115,10 +124,10 @@ def is_teams(text: str) -> bool:
 
 
 def read_teams(text: str, frame_rate: float | None) -> Reading:
-    text = _without_translated_notice(_TEAMS_NOTICE.sub("", _tidy(text)))
+    text = _without_translated_notice(TEAMS_NOTICE.sub("", _tidy(text)))
     headers = _teams_headers(text)
     reading = named_turns.read_turns(text, headers, frame_rate)
-    reading.warnings = _beyond_a_heading(text[: headers[0].start()] if headers else "")
+    reading.warnings = beyond_a_heading(text[: headers[0].start()] if headers else "")
     return reading
 
 
@@ -146,5 +155,5 @@ def _teams_headers(text: str) -> list[re.Match[str]]:
     return [match for match in found if match["speaker"] in sure]
 
 
-def _beyond_a_heading(preamble: str) -> list[str]:
+def beyond_a_heading(preamble: str) -> list[str]:
     return passages.left_out(preamble) if len(preamble.split()) > _HEADING_WORDS else []

@@ -5,6 +5,7 @@ To read another service, add its ``Layout``.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from storyseam.formats.recognizers import google
@@ -55,6 +56,12 @@ def _finished_phrases(items: list[Any]) -> list[Any]:
     if all(type(phrase.get("offsetinticks")) in (int, float) for phrase in phrases):
         return sorted(phrases, key=lambda phrase: phrase["offsetinticks"])
     return phrases
+
+
+def _last_of_each_turn(items: list[Any]) -> list[Any]:
+    """AssemblyAI's stream sends a turn again as it grows, and once more with punctuation."""
+    runs = groupby(items, key=lambda item: item.get("turnorder"))
+    return [list(messages)[-1] for turn, messages in runs if turn is not None]
 
 
 _DEEPGRAM = Layout(
@@ -130,7 +137,7 @@ SEGMENTS = Layout(
     duration="duration | duration_ms | dur",
     speaker="""speaker.name | speaker.display_name | speaker_name | speaker_display_name | speaker
         | speaker_label | speaker_id | participant.name | participant | participant_role
-        | words.0.speaker_id""",
+        | words.0.speaker | words.0.speaker_id""",
     whole_text=None,
     unit=None,
 )
@@ -171,6 +178,16 @@ LAYOUTS = (
     replace(_DEEPGRAM, items="results.channels.*.alternatives.0"),
     # The messages of a stream.
     replace(_DEEPGRAM, items="channel.alternatives.0.words.*", sign="word", is_words=True),
+    Layout(
+        "assemblyai",
+        items="$",
+        sign="turn_order",
+        text="transcript | text",
+        speaker="speaker_label",
+        no_speaker="UNKNOWN",
+        unit="ms",
+        revise=_last_of_each_turn,
+    ),
     _GOOGLE,
     _AZURE,
     Layout(
@@ -178,8 +195,8 @@ LAYOUTS = (
         items="monologues.*.elements.* | elements.*",
         sign="value",
         text="value",
-        start="ts",
-        end="end_ts",
+        start="ts | timestamp",
+        end="end_ts | end_timestamp",
         speaker="speaker_info.display_name | speaker_name | speaker | speaker_id",
         is_words=True,
     ),

@@ -13,6 +13,12 @@ from storyseam.formats.recognizers.paths import Item, find, get, walk
 from storyseam.formats.times import TimeReader, after
 
 _PUNCTUATION_TYPES = ("punctuation", "punct")
+#: Rev's, Speechmatics's and AssemblyAI's.
+_INTERIM_MESSAGES = (
+    ("type", "partial"),
+    ("message", "AddPartialTranscript"),
+    ("messagetype", "PartialTranscript"),
+)
 _TIME_KEYS = ("start", "begin", "time", "offset")
 
 
@@ -64,7 +70,7 @@ class _Reader:
             if not isinstance(get(item, layout.text), str):
                 if not layout.has_silences:
                     self._reading.warnings.append(f"item {index + 1} has no text and is left out")
-            elif get(holder, "is_final") is not False and get(holder, "type") != "partial":
+            elif not (_is_interim(item) or _is_interim(holder)):
                 # An item that names no channel, such as a comma, is in the last one's.
                 name = _name(layout.channel, item, holder) or str(numbers.get(id(holder), name))
                 grouped.setdefault(name, []).append((index, item, holder))
@@ -83,7 +89,7 @@ class _Reader:
                 text = " " * text.startswith(" ") + plain(plain(text))
             if is_words and not text.strip():
                 continue
-            if item.get("type") in _PUNCTUATION_TYPES and item.get("attachesto") != "none":
+            if _is_punctuation(item, text, is_untimed=is_words and get(item, layout.start) is None):
                 if item.get("attachesto") == "next" or not cues:
                     opening += text.strip()
                 else:
@@ -101,6 +107,8 @@ class _Reader:
             opening = ">> " if item.get("speakerturnnext") else ""
         if layout.unit is None and not is_words and not any(cue.words for cue in cues):
             cues = _with_words(cues, self._words(self._documents, "words.* | word_segments.*"))
+        elif layout.unit is None and is_words and len(self._documents) == 1:
+            cues = _punctuated(cues, get(self._documents[0], "text"))
         return cues
 
     def _interval(self, item: Any, where: str | None = None) -> tuple[float | None, float | None]:
@@ -142,9 +150,38 @@ class _Reader:
         return next((each for each in stated if isinstance(each, str) and each != "auto"), None)
 
 
+def _is_interim(message: Any) -> bool:
+    """A stream's guess at speech that a later message settles."""
+    if type(message) is not dict:
+        return False
+    return (
+        message.get("isfinal") is False
+        or message.get("ispartial") is True
+        or any(message.get(key) == value for key, value in _INTERIM_MESSAGES)
+    )
+
+
+def _is_punctuation(item: Item, text: str, is_untimed: bool) -> bool:
+    if item.get("type") in _PUNCTUATION_TYPES:
+        return item.get("attachesto") != "none"
+    return is_untimed and not text.strip(".,;:?! ")
+
+
+def _punctuated(cues: list[Cue], whole: Any) -> list[Cue]:
+    """Asked for words alone, OpenAI's API has their punctuation only in the whole text."""
+    if not isinstance(whole, str) or not 0.8 < len(whole.split()) / max(len(cues), 1) < 1.2:
+        return cues
+    is_bare = 2 * sum(cue.text.count(".") for cue in cues) < whole.count(".")
+    if not is_bare or any(cue.speaker for cue in cues):
+        return cues
+    return [Cue(whole, cues[0].start, cues[-1].end, words=[Word(*cue[:3]) for cue in cues])]
+
+
 def _name(paths: str, item: Item, holder: Any) -> str | None:
     name = get(item, paths)
     name = get(holder, paths) if name is None else name
+    # A table's column of numbers comes out of pandas as floats.
+    name = int(name) if type(name) is float and name.is_integer() else name
     return str(name).strip() or None if type(name) in (str, int) else None
 
 

@@ -1,6 +1,7 @@
 import io
 import zipfile
 from html import escape
+from itertools import pairwise
 
 from tests.formats.makers.script import (
     by_name,
@@ -61,6 +62,20 @@ def _teams_paragraphs(script):
 @maker("teams", **NAMED)
 def teams(script):
     return "\n".join(_teams_paragraphs(script))
+
+
+@maker("teams-panel", **NAMED)
+def teams_panel(script):
+    lines = ["Search", "AI-generated content may be incorrect", "Ana Ruiz started transcription"]
+    for before, x in pairwise([None, *script]):
+        amounts = zip(divmod(int(x.start), 60), ("minute", "second"), strict=True)
+        time = " ".join(f"{n} {unit}{'s' * (n != 1)}" for n, unit in amounts).removesuffix(
+            " 0 seconds"
+        )
+        if before is None or before.name != x.name:
+            lines += ["BL" * (x.voice == 1), "", x.name, time + short(x.start)]
+        lines += [f"{x.name} {time}", x.text]
+    return "\n".join([*lines, "", "Ana Ruiz stopped transcription"])
 
 
 def docx(body):
