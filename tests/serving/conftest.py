@@ -25,7 +25,7 @@ def direct(exports):
 def server(exports, tmp_path_factory):
     """``stories`` has versions 1 (``stable``) and 2. Tests may change the others' folders."""
     root = tmp_path_factory.mktemp("server")
-    for name in ("stories", "swapped", "damaged"):
+    for name in ("stories", "swapped", "damaged", "further"):
         push(exports[1], root / name, 1)
     push(exports[2], root / "stories", 2)
     both = 'model_version_policy { all {} } version_labels { key: "stable" value: 1 }'
@@ -33,6 +33,7 @@ def server(exports, tmp_path_factory):
         model_config("stories", root / "stories", both),
         model_config("swapped", root / "swapped"),
         model_config("damaged", root / "damaged"),
+        model_config("further", root / "further"),
     ]
     (root / "models.config").write_text(f"model_config_list {{ {' '.join(models)} }}")
     flags = [

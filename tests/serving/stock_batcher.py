@@ -21,8 +21,10 @@ def assert_batching_changes_nothing(version_dir, tolerance=1e-4):
         together = model.run(signatures[0], batch)
         assert {len(output) for output in together.values()} == {len(requests)}
         for row, inputs in enumerate(requests):
-            (alone,) = model.run(signatures[0], inputs)["scores"]
-            np.testing.assert_allclose(together["scores"][row, : len(alone)], alone, atol=tolerance)
+            for name, (alone,) in model.run(signatures[0], inputs).items():
+                if name != "settings":
+                    batched = together[name][row, : len(alone)]
+                    np.testing.assert_allclose(batched, alone, atol=tolerance)
 
 
 def _joined(tensors):

@@ -1,3 +1,6 @@
+import re
+from urllib.parse import urlsplit
+
 import yaml
 
 from storyseam.cli.commands.serve import command
@@ -49,12 +52,37 @@ def test_the_configs_parse(tmp_path):
     assert config.read_metrics_path(tmp_path / "off") is None
 
 
+COMPOSE = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
+DEPLOYMENT, SERVICE = yaml.safe_load_all((DEPLOY / "kubernetes.yaml").read_text())
+POD = {each["name"]: each for each in DEPLOYMENT["spec"]["template"]["spec"]["containers"]}
+
+
 def test_the_manifests_flags_suit_the_embedded_server_and_name_real_files():
-    compose = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]["storyseam"]
-    deployment, _ = yaml.safe_load_all((DEPLOY / "kubernetes.yaml").read_text())
-    (container,) = deployment["spec"]["template"]["spec"]["containers"]
-    for flags in (compose["command"], container["args"]):
+    for flags in (COMPOSE["storyseam"]["command"], POD["serving"]["args"]):
         local = [flag.replace("=/config/", f"={DEPLOY}/") for flag in flags]
         parameters = command.make_context("serve", local).params
         assert parameters["model_config_file"] == DEPLOY / "models.config"
         assert parameters["batching_parameters_file"] == str(DEPLOY / "batching.config")
+
+
+def test_the_manifests_put_the_endpoint_in_front_of_a_server_that_runs_every_export():
+    assert COMPOSE["storyseam"]["image"] == POD["serving"]["image"] == "tensorflow/serving:2.19.1"
+    for host, flags, backend_flags in [
+        ("storyseam", COMPOSE["segment"]["command"], COMPOSE["storyseam"]["command"]),
+        ("127.0.0.1", POD["segment"]["args"], POD["serving"]["args"]),
+    ]:
+        front = command.make_context("serve", list(flags)).params
+        backend = urlsplit(front["backend"])
+        assert (backend.scheme, backend.hostname) == ("grpc", host)
+        assert f"--port={backend.port}" in backend_flags
+        assert COMPOSE["segment"]["ports"] == ["127.0.0.1:{0}:{0}".format(front["rest_api_port"])]
+        assert POD["segment"]["ports"][0]["containerPort"] == front["rest_api_port"]
+    opened = {port["name"] for container in POD.values() for port in container["ports"]}
+    assert {port["targetPort"] for port in SERVICE["spec"]["ports"]} == opened
+
+
+def test_the_image_gets_every_folder_that_the_package_links_to():
+    build = COMPOSE["segment"]["build"]
+    recipe = (DEPLOY / build["context"] / build["dockerfile"]).read_text()
+    links = {path.name for path in (REPOSITORY / "storyseam").iterdir() if path.is_symlink()}
+    assert set(re.findall(r"^COPY (\w+) \1$", recipe, re.M)) == {"storyseam", *links}
