@@ -14,12 +14,10 @@ from storyseam.serving.protocol.versions import served_tasks, version_folders
 def open_scorer(name: str) -> Scorer:
     """Load a model in this process. ``fast`` does any task that it lacks."""
     location = locate(name)
-    if location in ("fast", bundled.MULTILINGUAL):
+    if location in bundled.NAMES:
         from storyseam.serving.local.onnx_scorer import FastScorer
 
         return FastScorer(location)
-    if location in bundled.NAMES:
-        return CombinedScorer(partial(_load_bundled, location)).opened()
     return CombinedScorer(partial(_load_exports, saved_models(location))).opened()
 
 
@@ -46,12 +44,6 @@ def saved_models(location: str) -> list[str]:
         return [max(version_folders(base).items())[1] for base in bases]
     except OSError as error:
         raise ModelError(f"{location}: cannot read this folder ({error}).") from None
-
-
-def _load_bundled(name: str) -> list[TaskScorer]:
-    from storyseam.components.packaging.bundles import saved_model
-
-    return _load_exports([str(saved_model(name, "stories"))])
 
 
 def _load_exports(folders: list[str]) -> list[TaskScorer]:

@@ -2,6 +2,7 @@
 
 from storyseam import bundled, storage
 from storyseam.components.artifacts import Vectors
+from storyseam.components.packaging.onnx_encoder import encoder_layer_graph
 from storyseam.components.packaging.onnx_graph import onnx_graph
 from storyseam.components.packaging.stored_model import StoredModel
 
@@ -16,6 +17,8 @@ def graph_of(stored: StoredModel, vectors: Vectors) -> bytes:
 
 def write_graph(stored: StoredModel, vectors: Vectors) -> None:
     storage.write_bytes(f"{stored.folder}/{bundled.GRAPH}", graph_of(stored, vectors))
+    if stored.description()["model"]["name"] == "accurate":
+        storage.write_bytes(f"{stored.folder}/{bundled.ENCODER_GRAPH}", encoder_layer_graph())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Run ``fast`` and ``multilingual`` in this process without TensorFlow, on two cores."""
+"""Run the bundled models in this process without TensorFlow, on two cores."""
 
 import weakref
 from collections.abc import Collection, Mapping
@@ -54,9 +54,18 @@ class Network:
         with np.load(folder / "weights.npz") as stored:
             weights = _tables(name) | {key: stored[key].astype(np.float32) for key in stored}
         self.graph = OnnxGraph(folder / bundled.GRAPH, weights)
+        self._encoder = None
+        if name == "accurate":
+            from storyseam.serving.local.onnx_encoder import OnnxEncoder
+
+            layer_graph = (folder / bundled.ENCODER_GRAPH).read_bytes()
+            self._encoder = OnnxEncoder(layer_graph, description["model"].get("encoder_layers", 6))
 
     def score(self, inputs: Arrays, evidence: NDArray, window: Window) -> Scores:
         """``inputs`` are the window's, and ``evidence`` is the whole transcript's."""
+        if self._encoder:
+            vectors = self._encoder(inputs["ids"][0], inputs["sizes"][0])
+            inputs = inputs | {"sentence_encoder": vectors[None]}
         outputs = self.graph(inputs | {"evidence": evidence[:, window.sent]})
         rows = {name: values[0, window.kept].copy() for name, values in outputs.items()}
         return Scores.of(rows, self.settings, bundled.VERSION)
@@ -70,6 +79,8 @@ class FastScorer(Scorer):
 
     def __init__(self, name: str = "fast") -> None:
         self._name = name
+        if name == "accurate":
+            network("stories", name)  # So that an encoder that cannot be fetched shows at once.
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -77,8 +88,8 @@ class FastScorer(Scorer):
 
     def score(self, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
         """``multilingual`` finds the stories of other languages, and nothing finds their turns."""
-        if self._name == "fast" and is_english(text.language):
-            return self._score("fast", text, tasks)
+        if self._name != bundled.MULTILINGUAL and is_english(text.language):
+            return self._score(self._name, text, tasks)
         parts: dict[Task, Mapping[Task, Scores]] = {}
         if "speakers" in tasks and turns_are_guessed(text.language):
             parts["speakers"] = self._score("fast", text, ["speakers"])
@@ -101,8 +112,9 @@ class FastScorer(Scorer):
         inputs = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
         for task, own in zip(tasks, tee(inputs, len(tasks)), strict=True):
             evidence = evidence_input(text.evidence(task), len(text.sentences))
+            score = network(task, name if task == "stories" else "fast").score
             parts[task] = [
-                thread.submit(network(task, name).score, tokens, evidence, window)
+                thread.submit(score, tokens, evidence, window)
                 for tokens, window in zip(own, plan, strict=True)
             ]
         return scores

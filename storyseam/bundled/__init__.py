@@ -23,6 +23,8 @@ NAMES = ("fast", "accurate", MULTILINGUAL)
 VERSION = 1
 #: The name of the ONNX graph in a model's folder.
 GRAPH = "network.onnx"
+#: And that of one layer of the sentence encoder, if it has one.
+ENCODER_GRAPH = "encoder-layer.onnx"
 
 
 def folder(name: str, task: Task) -> Path:

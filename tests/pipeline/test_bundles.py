@@ -19,7 +19,7 @@ from storyseam.scorer import TASKS, PreparedText, evidence_of, scorer_arguments
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
 from storyseam.serving.local import encoder_files
 from storyseam.serving.local.onnx_encoder import OnnxEncoder
-from storyseam.serving.local.onnx_scorer import FastScorer
+from storyseam.serving.local.onnx_scorer import FastScorer, network
 from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 from tests.pipeline import runs
 from tests.serving.stock_batcher import assert_batching_changes_nothing
@@ -88,7 +88,10 @@ def test_accurate_finds_stories_and_suits_the_stock_server(hub):
     scores = evaluate(storyseam.load("accurate"), PROGRAMMES)
     assert (scores["stories"]["model"], scores["speakers"]["model"]) == ("accurate/1", "fast/1")
     assert scores["stories"]["f1"] > 0.8
-    folder = saved_model("accurate", "stories")
+    folder, text = saved_model("accurate", "stories"), PreparedText.of(PROGRAMMES[0])
+    served = SavedModelScorer(folder).score(text.sentences, text.evidence("stories"))
+    light = FastScorer("accurate").score(text, ["stories"])["stories"]
+    np.testing.assert_allclose(served.values, light.values, atol=0.05)  # Its encoder is in bytes.
     assert ops_outside_stock_server(str(folder)) == []
     assert_batching_changes_nothing(folder)
 
@@ -96,14 +99,13 @@ def test_accurate_finds_stories_and_suits_the_stock_server(hub):
 def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
-    for arguments in (["serve"], ["segment", "--model", "accurate", __file__]):
-        run = CliRunner().invoke(main, arguments)
-        assert (run.exit_code, run.stderr.count("\n")) == (2, 1)
-        assert "Set XDG_CACHE_HOME" in run.stderr
+    run = CliRunner().invoke(main, ["serve"])
+    assert (run.exit_code, run.stderr.count("\n")) == (2, 1)
+    assert "Set XDG_CACHE_HOME" in run.stderr
 
 
 def test_an_encoder_that_cannot_be_fetched_is_one_message(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    network.cache_clear()
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(storyseam.ModelError, match="Cannot fetch sentence-transformers"):
