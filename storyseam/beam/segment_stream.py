@@ -201,8 +201,12 @@ class _Listen(beam.DoFn):
         if micros != _NO_TIME:
             quiet = _micros(duration_of(cue) + self._options.silence_seconds)
             channel.silent_at = max(channel.silent_at or _NO_TIME, channel.latest + quiet)
-        _count("heard")
-        yield from stream.push(cue.text, cue.start, cue.end, cue.speaker)
+        try:
+            yield from stream.push(cue.text, cue.start, cue.end, cue.speaker)
+            _count("heard")
+        except InputError as error:  # A runner would try it again for ever.
+            _count("unreadable")
+            _LOG.warning("A caption is skipped: %s", error)
 
 
 def _cue(caption: Any, channel: Any) -> Cue:

@@ -42,7 +42,9 @@ class StoryWatch:
     #: The last look, and the next that a contender needs.
     scored: int = 0
     due: float = math.inf
+    #: ``programme_means``, and the model that they are of.
     usual: Floats | None = None
+    model: str = ""
     kinds: KindTally = field(default_factory=KindTally)
 
     def is_due(self, heard: Heard, options: StreamOptions, is_final: bool) -> bool:
@@ -92,11 +94,11 @@ class StoryWatch:
 
     def _gaps(self, window: Heard, scores: Scores) -> Gaps:
         means = programme_means(scores)
-        # A server may move to a model with other classes.
-        if self.usual is not None and self.usual.shape == means.shape:
+        # Another language, or a server's rollout, brings another model.
+        if self.usual is not None and (self.model, self.usual.shape) == (scores.model, means.shape):
             share = min((window.words - self.scored) / min(window.words, _PROGRAMME_WORDS), 1)
             means = share * means + (1 - share) * self.usual
-        self.usual, self.scored = means, window.words
+        self.usual, self.model, self.scored = means, scores.model, window.words
         return gaps_of(scores, window.sentences, np.array(window.positions[:-1]), means)
 
 

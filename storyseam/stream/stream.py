@@ -1,13 +1,14 @@
 """One channel's captions, as they arrive: sentences, scores, decide, describe, forget."""
 
 import math
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Real
 from typing import Any
 
-from storyseam import titles
+from storyseam import coverage, titles
 from storyseam.errors import InputError
 from storyseam.formats.cues import Cue, valid
 from storyseam.formats.live.sentences import Splitter
@@ -15,16 +16,15 @@ from storyseam.options import StreamOptions
 from storyseam.scorer import PreparedText, Scorer, Scores, Task
 from storyseam.stream.events import EVENT_FORMAT_VERSION, Event, StoryEvent
 from storyseam.stream.heard import Heard
+from storyseam.stream.language import FeedLanguage
 from storyseam.stream.stories import CONTEXT_WORDS, StoryWatch
 from storyseam.stream.turns import TurnWatch
-from storyseam.text.languages import detect_language, turns_are_guessed
 from storyseam.transcript import Kind, Transcript
 from storyseam.words import count_words, join_sentences
 
 STATE_FORMAT_VERSION = 1
 #: How long a caption that has no end is taken to last, for each word. This is slow speech.
 _SECONDS_A_WORD = 0.6
-_LANGUAGE_STEP_WORDS = 200
 _DIGITS = 4
 
 
@@ -36,9 +36,7 @@ class State:
     splitter: Splitter = field(default_factory=Splitter)
     stories: StoryWatch = field(default_factory=StoryWatch)
     turns: TurnWatch = field(default_factory=TurnWatch)
-    language: str | None = None
-    #: The word at which the language is looked for again.
-    language_due: int = 1
+    language: FeedLanguage = field(default_factory=FeedLanguage)
     #: When the last caption ended, on the feed's clock.
     clock: float | None = None
     is_closed: bool = False
@@ -56,7 +54,7 @@ class Stream:
         self, scorer: Scorer | None, describer: titles.Describer, options: StreamOptions
     ) -> None:
         self._scorer, self._describer, self._options = scorer, describer, options
-        self.state = State(language=options.language)
+        self.state = State(language=FeedLanguage(options.language))
 
     def push(
         self,
@@ -74,7 +72,9 @@ class Stream:
         if silence >= self._options.silence_seconds:
             events += self._decide(state, is_final=True)
         if cue.text:
-            state.splitter, sentences = state.splitter.add(cue, state.language)
+            if self._options.language is None:
+                state.language = state.language.after(state.heard, cue.text)
+            state.splitter, sentences = state.splitter.add(cue, state.language.tag)
             state.heard = state.heard.with_ending(sentences)
             state.clock = cue.end if cue.start is None else cue.start + duration_of(cue)
             events += self._decide(state, is_final=False)
@@ -118,30 +118,33 @@ class Stream:
 
     def _decide(self, state: State, is_final: bool) -> list[Event]:
         options, heard, events = self._options, state.heard, []
-        if options.language is None and heard.words >= state.language_due:
-            recent = heard.since(heard.words - CONTEXT_WORDS).sentences
-            state.language = detect_language([s.text for s in recent]) or state.language
-            state.language_due = heard.words + min(heard.words // 2, _LANGUAGE_STEP_WORDS)
         if self._scorer and state.stories.is_due(heard, options, is_final):
-            first, score = state.stories.boundary, partial(self._score, state, "stories")
+            first, score = state.stories.boundary, partial(self._story_scores, state)
             for word, confidence, kind in state.stories.look(heard, score, options, is_final):
                 events.append(_change("boundary", heard, word, confidence))
                 events.append(self._story(state, first, word, kind))
                 first = word
         state.stories.expire(heard, options, is_final)
         if options.turns:
-            is_guessed = self._scorer and turns_are_guessed(state.language)
-            guess = partial(self._score, state, "speakers") if is_guessed else None
+            guess = partial(self._turn_scores, state)
             for word, confidence in state.turns.look(heard, guess, options.delay_words, is_final):
                 speaker = heard.sentences[heard.index(word)].speaker
                 events.append(_change("turn", heard, word, confidence) | {"speaker": speaker})
         state.heard = heard.since(state.stories.boundary - CONTEXT_WORDS)
         return events
 
-    def _score(self, state: State, task: Task, window: Heard) -> Scores:
-        assert self._scorer
-        text = PreparedText.of(Transcript("", window.sentences, language=state.language))
-        return self._scorer.score(text, [task])[task]
+    def _story_scores(self, state: State, window: Heard) -> Scores:
+        scores = self._score(state, window, "stories")["stories"]
+        state.language = state.language.checked(window, scores, state.turns.lacks_model)
+        return scores
+
+    def _turn_scores(self, state: State, window: Heard) -> Scores | None:
+        scores = self._score(state, window, "speakers").get("speakers")
+        return scores if coverage.guesses_turns(scores, state.language.tag) else None
+
+    def _score(self, state: State, window: Heard, task: Task) -> Mapping[Task, Scores]:
+        text = PreparedText.of(Transcript("", window.sentences, language=state.language.tag))
+        return self._scorer.score(text, [task]) if self._scorer else {}
 
     def _story(self, state: State, first: int, end: int, kind: Kind) -> StoryEvent:
         window = state.heard.since(first - CONTEXT_WORDS)
@@ -151,7 +154,7 @@ class Stream:
         # What came before shows which words are the story's own. With a title, no titler gets it.
         before = bool(low)
         about = self._describer.describe(
-            titles.Tokens(texts, state.language),
+            titles.Tokens(texts, state.language.tag),
             starts=[low] * before,
             kinds=["story"] * before + [kind],
             kept=["-"] * before + [None],
@@ -165,7 +168,7 @@ class Stream:
             start=sentences[0].start,
             end=sentences[-1].end,
             kind=kind,
-            language=state.language,
+            language=state.language.tag,
             title=about.title,
             keywords=list(about.keywords),
             summary=about.summary,

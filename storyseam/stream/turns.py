@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from storyseam.decoding.by_settings import decoder_of
 from storyseam.scorer import Scores
@@ -25,9 +26,11 @@ class TurnWatch:
     due: int = 0
     #: Up to here, the feed's own marks are taken to be all the turns.
     trusted: int = 0
+    #: When a model was last wanted, there was none for the language.
+    lacks_model: bool = False
 
     def look(
-        self, heard: Heard, score: Callable[[Heard], Scores] | None, delay: int, is_final: bool
+        self, heard: Heard, score: Callable[[Heard], Scores | None], delay: int, is_final: bool
     ) -> Iterator[tuple[int, float]]:
         """Each new turn, with its confidence. A marked turn comes at once, after any before it."""
         indexes = range(heard.index(self.first_open), len(heard.sentences))
@@ -37,7 +40,7 @@ class TurnWatch:
         ahead = min(_LOOK_AHEAD_WORDS, delay // 2)
         ripe = heard.words - 1 if is_final else max([heard.words - max(ahead, 1), *marked])
         window = heard.since(self.first_open - CONTEXT_WORDS)
-        scores = None
+        scored = cache(lambda: score(window))
         for index in range(window.index(self.first_open), window.index(ripe + 1)):
             position, sentence = window.positions[index], window.sentences[index]
             if sentence.turn_mark:
@@ -45,8 +48,11 @@ class TurnWatch:
                     trusted = max(self.trusted, position) + LONGEST_MEAN_TURN_WORDS
                     self.trusted = min(trusted, position + _MOST_TRUSTED_WORDS)
                 yield position, 1.0
-            elif score and position > self.trusted and sentence.speaker is None:
-                scores = scores or score(window)
+            elif position > self.trusted and sentence.speaker is None:
+                scores = scored()
+                self.lacks_model = scores is None
+                if scores is None:
+                    continue
                 probability = float(scores.values[index, 1])
                 if probability > decoder_of(scores, "threshold")["threshold"]:
                     yield position, probability

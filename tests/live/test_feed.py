@@ -1,5 +1,7 @@
 """A feed gives each word once, however its bytes arrive."""
 
+import json
+
 import pytest
 
 import storyseam
@@ -51,11 +53,28 @@ def test_plain_lines_and_json():
     )
 
 
+def test_what_pasting_and_padding_add_to_json_is_left_out():
+    data = b'```json\n// exported\n{"text": "\\u001b[32mHi\\u0000"},\0\0\n```'
+    assert read(data) == ([Cue("Hi")], [])
+
+
+def test_plain_lines_among_json_are_kept_with_one_warning():
+    cues, warnings = read(b'{"text": "One"}\ntwo\nthree')
+    assert (words(cues), len(warnings)) == (["One", "two", "three"], 1)
+
+
+def test_a_json_document_is_not_taken_for_speech():
+    cues, warnings = read(json.dumps([{"text": "Hi", "start": 1}] * 2, indent=2).encode())
+    assert cues == []
+    assert "jq -c" in warnings[0]
+
+
 @pytest.mark.parametrize(
     "line",
     [
         b'{"text": "cut sho',
         b'rt", "start": 3}',
+        b"{not json}",
         b'{"start": 3}',
         b'{"text": 5}',
         b"[1, 2]",

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import storyseam
 from storyseam.decoding.programmes import ProgrammeDecoders
+from storyseam.errors import LanguageWarning
 from storyseam.evaluation.metrics import match_boundaries
 from storyseam.scorer import Scores
 from tests.live.feeds import (
@@ -207,6 +208,19 @@ def test_turns_are_guessed_again_after_a_stray_mark():
     captions = [FILLER, ">> " + FILLER] + [FILLER] * 30 + ["Yes indeed."] + [FILLER] * 9
     assert first_words(pushed(word_stream(), captions), "turn") == [10, 320]
     assert first_words(pushed(word_stream(turns=False), captions), "turn") == []
+
+
+def test_a_name_spelt_another_way_is_no_turn():
+    captions = [(FILLER, None, None, name) for name in ("Ana", "ANA", "Ana.", "Ben")]
+    assert first_words(all_events(word_stream(), captions), "turn") == [30]
+
+
+def test_a_feed_may_change_its_language_and_gets_one_warning_for_it():
+    german = "Am 3. Mai hat der Stadtrat wieder über die Brücke gesprochen."
+    with pytest.warns(LanguageWarning, match="German") as caught:
+        events = all_events(word_stream(), [FILLER] * 20 + [SURE] + [german] * 80)
+    assert len(caught) == 1
+    assert [story["language"] for story in of_kind(events, "story")] == ["en", "de"]
 
 
 def test_labels_name_the_speakers():

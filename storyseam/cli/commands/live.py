@@ -129,7 +129,11 @@ class _Announcer:
 
 
 def _push(stream: "Stream", cue: Cue) -> list["Event"]:
-    return stream.push(cue.text, cue.start, cue.end, cue.speaker)
+    try:
+        return stream.push(cue.text, cue.start, cue.end, cue.speaker)
+    except InputError as error:
+        _warn(f"a caption is skipped: {error}")
+        return []
 
 
 def _warn(message: str) -> None:

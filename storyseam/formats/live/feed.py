@@ -11,13 +11,19 @@ from storyseam.formats.captions.blocks import is_srt, is_vtt
 from storyseam.formats.cues import Cue
 from storyseam.formats.live.lines import MAX_LINE_CHARACTERS, Line, LineSplitter
 from storyseam.formats.live.subtitles import SubtitleReader
-from storyseam.formats.source import as_typed
+from storyseam.formats.source import as_typed, decode
 from storyseam.formats.times import TimeReader
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]|\udcff\udcfe|\udcfe\udcff")
-_SURROGATES = re.compile("[\ud800-\udfff]+")
+#: Control characters, and a byte-order mark of UTF-16 in a feed that is not.
+_NO_TEXT = re.compile(
+    r"[\x00-\x08\x0e-\x1f\x7f\udc81\udc8d\udc8f\udc90\udc9d]|\udcff\udcfe|\udcfe\udcff"
+)
+_SURROGATE = re.compile("[\udc80-\udcff]")
 #: What is left of a line of JSON that has lost its start, or JSON that is no object.
-_BROKEN_JSON = re.compile(r'.*["\dl]\s*\}|\[[\d"\[{].*|".*"|null|true|false')
+_BROKEN_JSON = re.compile(
+    r'\{.*|(?:.*["\dl]\s*)?\},?|\],?|\[[\d"\[{].*|".*",?|"\w+":.*|null|true|false'
+)
+_PASTED = re.compile(r"```\w*|// .*")
 
 
 class FeedReader:
@@ -32,7 +38,7 @@ class FeedReader:
         self._subtitles: SubtitleReader | None = None
         #: A number is a caption, unless a cue's times follow it.
         self._held_number: str | None = None
-        self._is_json = False
+        self._is_json = self._has_plain_text = False
 
     def add(self, data: bytes) -> Iterator[Cue]:
         """The captions that ``data`` completes. No data ends the input."""
@@ -58,17 +64,25 @@ class FeedReader:
         if self._subtitles:
             yield from self._subtitles.add(number, text)
         elif text := text.strip():
+            if (self._is_json or not self._has_plain_text) and _PASTED.fullmatch(text):
+                return
             yield from self.flush()
+            if text in ("{", "[") and not self._is_json:
+                self._is_json = True
+                raise InputError("JSON must have each caption on one line, as `jq -c` writes it")
             if json_text.is_json(text) or (self._is_json and _BROKEN_JSON.fullmatch(text)):
                 yield self._from_json(number, text)
             elif text.isdigit():
                 self._held_number = text
             else:
+                if self._is_json and not self._has_plain_text:
+                    self._warn(f"line {number} is not JSON; such lines are read as plain text")
+                self._has_plain_text = True
                 yield Cue(text)
 
     def _from_json(self, number: int, text: str) -> Cue:
         try:
-            record = json.loads(text)
+            record = json.loads(text.removesuffix(","))
         except (ValueError, RecursionError):
             raise InputError(f"its JSON is broken: {text[:60]!r}") from None
         cue = cue_of(record, lambda message: self._warn(f"line {number}: {message}"))
@@ -86,19 +100,17 @@ def cue_of(record: Any, warn: Callable[[str], None]) -> Cue:
         if value is not None and time is None:
             warn(f"cannot read the time {value!r:.60}; the caption's words are kept")
     speaker = record.get("speaker")
-    return Cue(record["text"], times[0], times[1], None if speaker is None else str(speaker))
+    name = None if speaker is None else str(speaker)
+    return Cue(as_typed(record["text"]).strip("\0"), times[0], times[1], name)
 
 
 def _readable(line: Line) -> str:
     if line.text is None:
         raise InputError(f"it is longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
-    text = as_typed(line.text)
-    if _CONTROL.search(text):
-        raise InputError("it holds bytes that are no text")
-    try:
-        # As in a file, what is not UTF-8 is Windows-1252.
-        return _SURROGATES.sub(
-            lambda run: run[0].encode(errors="surrogateescape").decode("cp1252"), text
-        )
-    except UnicodeError:
-        raise InputError("it is not UTF-8. Name its encoding with --encoding") from None
+    # Line 21 pads with NUL, and so does a log that is emptied under its writer.
+    text = as_typed(line.text).strip("\0")
+    if _SURROGATE.search(text) and not _NO_TEXT.search(text):
+        text = decode(text.encode(errors="surrogateescape"))
+    if _NO_TEXT.search(text):
+        raise InputError("it holds bytes that are no text. If they are, give --encoding")
+    return text

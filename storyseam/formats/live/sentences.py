@@ -9,7 +9,7 @@ from storyseam.formats.cues import PAUSE_SECONDS, Cue
 from storyseam.formats.live.labels import LabelFinder
 from storyseam.text.languages import ENGLISH
 from storyseam.text.sentences import MAX_SENTENCE_WORDS, split_at_marks
-from storyseam.text.speaker_marks import Mark, find_chevrons
+from storyseam.text.speaker_marks import Mark, Spellings, find_chevrons
 from storyseam.transcript import Sentence
 from storyseam.words import count_words, separator, unwrapped
 
@@ -38,6 +38,10 @@ class Splitter:
         credit = self.credit + MAX_SENTENCE_WORDS * len(_FULL_STOP.findall(cue.text))
         credit = max(-_MOST_CREDIT, min(credit - count_words(cue.text), _MOST_CREDIT))
         names = [Mark(0, 0, cue.speaker)] if cue.speaker else self.labels.find(cue.text)
+        names = [
+            name._replace(speaker=self.speaker) if _is_same(name.speaker, self.speaker) else name
+            for name in names
+        ]
         speaker, marks = self._changes(cue.text, names)
 
         held = self.last.text if self.last else ""
@@ -102,6 +106,13 @@ class Splitter:
         if end is not None and start is not None and start - end >= PAUSE_SECONDS:
             return "\n\n"
         return "\n" if separator(self.last.text, cue.text) else ""
+
+
+def _is_same(name: str | None, other: str | None) -> bool:
+    if not name or not other or name == other:
+        return name == other
+    spellings = Spellings()
+    return spellings.resolve(name) == spellings.resolve(other)
 
 
 def time_at(share: float, span: Cue | Sentence) -> float | None:
