@@ -9,7 +9,7 @@ ROOT ?= runs/demo
 # The corpora that the benchmarks read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults serving-faults openapi titler-check dask scale bench lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale bench lock
 
 install: $(ENV)
 
@@ -51,6 +51,10 @@ pipeline-faults: $(ENV)
 	mkdir -p runs/small-disk
 	SMALL_DISK=$(abspath runs/small-disk) unshare --map-root-user --mount sh -c \
 		'mount -t tmpfs -o size=128m tmpfs "$$SMALL_DISK" && $(BIN)/pytest -q tests/pipeline/crashes.py'
+
+# It needs MinIO's server: on the PATH, or named by MINIO=. docs/beam.md says what it tries.
+integration: $(ENV)
+	$(BIN)/pytest -q $(addprefix tests/integration/,buckets.py portable_runner.py registry.py)
 
 serving-faults: $(ENV)
 	$(BIN)/python benchmarks/serving_faults.py $(ROOT)/serving

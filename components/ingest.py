@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 import apache_beam as beam
+from apache_beam.io.filesystem import CompressionTypes
 from apache_beam.io.filesystems import FileSystems
 
 from storyseam import formats, storage
@@ -149,13 +150,9 @@ def _parse_row(source: Source, record: Any) -> Parsed:
 
 def _parse_file(source: Source) -> Iterator[Parsed]:
     try:
-        with FileSystems.open(source.path) as file:
-            transcripts = formats.parse(
-                b"".join(iter(lambda: file.read(1 << 24), b"")), source.path
-            )
+        transcripts = formats.parse(_content(source.path), source.path)
         if source.chapters:
-            with FileSystems.open(source.chapters) as file:
-                chapters = file.read()
+            chapters = storage.read_bytes(source.chapters)
             transcripts = [
                 formats.apply_chapters(t, chapters, source.chapters) for t in transcripts
             ]
@@ -163,6 +160,15 @@ def _parse_file(source: Source) -> Iterator[Parsed]:
         yield source, {"reason": str(error)}
     else:
         yield from ((source, transcript) for transcript in transcripts)
+
+
+def _content(path: str) -> bytes:
+    """Beam unpacks more than the readers do, such as bzip2. They notice a truncated gzip."""
+    packing = CompressionTypes.detect_compression_type(path)
+    if packing in (CompressionTypes.UNCOMPRESSED, CompressionTypes.GZIP):
+        return storage.read_bytes(path)
+    with FileSystems.open(path) as file:
+        return b"".join(iter(lambda: file.read(1 << 24), b""))
 
 
 def _route(

@@ -263,6 +263,7 @@ def _match_local(pattern: str) -> dict[str, int]:
         pattern = f"{glob.escape(pattern)}/**"
     elif os.path.lexists(pattern):
         pattern = glob.escape(pattern)
+    pattern = re.sub(r"(?<=/)\*\*(?=[^/])", "**/*", pattern)  # As Beam reads archive/**.vtt.
     sizes = {}
     for name in glob.iglob(pattern, recursive=True):  # noqa: PTH207 (Path.glob takes no root)
         path = Path(name)

@@ -3,10 +3,7 @@
 import hashlib
 from pathlib import PurePath
 
-from apache_beam.io.filesystem import BeamIOError, CompressionTypes
-from apache_beam.io.filesystems import FileSystems
-
-from storyseam import formats
+from storyseam import formats, storage
 from storyseam.components.artifacts import SPLITS, Split
 from storyseam.components.settings import Section
 from storyseam.components.settings.data import Data
@@ -32,7 +29,7 @@ def find_sources(data: Data) -> tuple[Source, ...]:
                         f"{path} is in both data.{sources[path].split} and data.{split}, so its "
                         "scores would mean nothing. Narrow one of the patterns."
                     )
-                chapters = next(filter(FileSystems.exists, formats.chapters_names(path)), None)
+                chapters = next(filter(storage.exists, formats.chapters_names(path)), None)
                 sources[path] = Source(
                     split=split,
                     corpus=PurePath(path).parent.name,
@@ -51,10 +48,10 @@ def fingerprint(sources: tuple[Source, ...]) -> str:
 
 def _match(pattern: str, key: str) -> list[str]:
     try:
-        found = [file.path for file in FileSystems.match([pattern])[0].metadata_list]
-    except (BeamIOError, ValueError) as error:
+        found = storage.match(pattern)
+    except OSError as error:
         raise InputError(f"{key}: cannot list {pattern} ({error}).") from None
-    paths = sorted(path for path in found if not formats.is_chapters_name(path))
+    paths = [path for path in found if not formats.is_chapters_name(path)]
     if not paths:
         raise InputError(f"{key}: no file matches {pattern}. Give files, as in archive/*.jsonl.")
     return paths
@@ -63,7 +60,7 @@ def _match(pattern: str, key: str) -> list[str]:
 def _digest(path: str) -> str:
     digest = hashlib.sha256()
     try:
-        with FileSystems.open(path, compression_type=CompressionTypes.UNCOMPRESSED) as file:
+        with storage.open_file(path) as file:
             while block := file.read(1 << 20):
                 digest.update(block)
     except OSError as error:

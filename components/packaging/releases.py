@@ -6,7 +6,12 @@ from storyseam import storage
 from storyseam.components.packaging.identity import Identity
 from storyseam.errors import InputError
 from storyseam.scorer import Task
-from storyseam.serving.protocol.versions import version_folders, versions
+from storyseam.serving.protocol.versions import (
+    GRAPH_FILE,
+    numbered_folders,
+    version_folders,
+    versions,
+)
 
 LINEAGE_FORMAT_VERSION = 1
 _LINEAGE = "assets.extra/lineage.json"
@@ -57,14 +62,15 @@ class Releases:
 
     def push(self, saved_model: str, lineage: dict[str, Any]) -> int:
         """A server sees a whole version or none. It never rereads a number, so none is reused."""
-        version = max([0, *self.versions(), *self.withdrawn()]) + 1
+        bases = filter(storage.exists, (self._base, self._withdrawn))
+        version = max([0, *(number for base in bases for number in numbered_folders(base))]) + 1
         staging = f"{self._base}/staging"
         storage.remove(staging)
         storage.copy_tree(saved_model, staging)
         if lineage:
             versioned = lineage | {"format_version": LINEAGE_FORMAT_VERSION, "version": version}
             storage.write_json(f"{staging}/{_LINEAGE}", versioned)
-        storage.move(staging, f"{self._base}/{version}")
+        _move(staging, f"{self._base}/{version}")
         return version
 
     def roll_back(self) -> tuple[int, int]:
@@ -72,5 +78,16 @@ class Releases:
         if len(self.versions()) < 2:
             raise InputError(f"{self._base}: there is no earlier version to go back to.")
         *_, earlier, newest = self.versions()
-        storage.move(self.folder(newest), f"{self._withdrawn}/{newest}")
+        _move(self.folder(newest), f"{self._withdrawn}/{newest}")
         return newest, earlier
+
+
+def _move(source: str, target: str) -> None:
+    """A bucket cannot rename. There a version's graph comes last, and goes first."""
+    if not storage.is_url(source):
+        storage.move(source, target)
+        return
+    for name in sorted(storage.files_below(source), key=GRAPH_FILE.__eq__):
+        storage.copy(f"{source}/{name}", f"{target}/{name}")
+    storage.remove(f"{source}/{GRAPH_FILE}")
+    storage.remove(source)

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from mlflow import MlflowClient
-from mlflow.entities import Metric, Param
+from mlflow.entities import FileInfo, Metric, Param
 from mlflow.exceptions import MlflowException
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
@@ -33,6 +33,7 @@ class Delivery:
 
     def deliver(self, event: Event) -> None:
         getattr(self, f"_deliver_{event['kind']}")(event)
+        self._store.save()
 
     def outage(self) -> Exception | None:
         """Why MLflow cannot answer even the simplest question, if it cannot."""
@@ -66,9 +67,8 @@ class Delivery:
     def _deliver_artifact(self, event: Event) -> None:
         if path := self._in_root(event["path"]):
             with TemporaryDirectory() as folder:
-                copy = f"{folder}/{path.rpartition('/')[2]}"
-                storage.copy(path, copy)
-                self._artifacts(self._run_id(event)).log_artifact(copy)
+                storage.copy(path, f"{folder}/{path.rpartition('/')[2]}")
+                self._artifacts(self._run_id(event)).log_artifacts(folder)
 
     def _deliver_register(self, event: Event) -> None:
         run_id, name = self._run_id(event), event["model"]
@@ -113,12 +113,15 @@ class Delivery:
             if "model/MLmodel" not in logged:  # The first release registered a bare SavedModel.
                 write_flavour(folder)
                 artifacts.log_artifacts(folder, "model")
+        with TemporaryDirectory() as folder:
             Path(folder, NUMBER_FILE).write_text(str(version.version))
-            artifacts.log_artifact(f"{folder}/{NUMBER_FILE}", "model")
+            artifacts.log_artifacts(folder, "model")
 
     def _artifacts(self, run_id: str) -> Any:
         """The client's own calls remember a run's address, even once its root has moved."""
         uri = self._client.get_run(run_id).info.artifact_uri
+        if storage.is_url(uri) and uri.startswith(f"{self._root}/"):
+            return _RootArtifacts(uri)
         return get_artifact_repository(uri, self._client.tracking_uri)
 
     def _experiment_id(self, name: str) -> str:
@@ -154,6 +157,20 @@ class Delivery:
         parts = path.removeprefix(self._root).split("/")
         places = ("/".join([self._root, *parts[first:]]) for first in range(1, len(parts) - 1))
         return next(filter(storage.exists, places), None)
+
+
+class _RootArtifacts:
+    """MLflow's own client for a bucket would not know the keys that Beam's options give."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    def log_artifacts(self, folder: str, path: str = "") -> None:
+        storage.copy_tree(folder, f"{self._url}/{path}".rstrip("/"))
+
+    def list_artifacts(self, path: str) -> list[FileInfo]:
+        sizes = storage.sizes_in(f"{self._url}/{path}")
+        return [FileInfo(f"{path}/{name}", False, size) for name, size in sizes.items()]
 
 
 def registered_version(client: MlflowClient, model: str, export: str) -> Any:

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 from mlflow import MlflowClient
 
-from storyseam.errors import InputError
+from storyseam import storage
 
-_ARTIFACTS = "mlartifacts"
+_DATABASE, _ARTIFACTS = "mlflow.db", "mlartifacts"
 #: The tables and columns in which MLflow keeps an artifact's absolute address.
 _ADDRESSES = (
     ("experiments", "artifact_location"),
@@ -25,31 +25,40 @@ _ADDRESSES = (
 class Store:
     def __init__(self, root: str) -> None:
         logging.getLogger("mlflow").setLevel(logging.CRITICAL)
-        self._database = Path(root, "mlflow.db")
+        self._root = root
+        # SQLite needs a disk, so a bucket's store is worked on in a copy.
+        self._copy = TemporaryDirectory(prefix="storyseam-") if storage.is_url(root) else None
+        self._database = Path(self._copy.name if self._copy else root, _DATABASE)
         uri = os.environ.get("MLFLOW_TRACKING_URI")
-        if not uri and "://" in root:
-            raise InputError(
-                f"MLflow's store cannot live in {root}. Set MLFLOW_TRACKING_URI to a server, or to "
-                "a local file, as in sqlite:///mlflow.db."
-            )
         # To load models:/ names, people point the variable at the root's own store.
         self._elsewhere = None if not uri or self._is_own(uri) else uri
 
     @property
     def artifact_location(self) -> str | None:
         """For a new experiment. None leaves it to the server."""
-        return None if self._elsewhere else self._database.with_name(_ARTIFACTS).as_uri()
+        if self._elsewhere:
+            return None
+        if self._copy:
+            return f"{self._root}/{_ARTIFACTS}"
+        return self._database.with_name(_ARTIFACTS).as_uri()
 
     @cached_property
     def client(self) -> MlflowClient:
         if self._elsewhere:
             registry = os.environ.get("MLFLOW_REGISTRY_URI") or self._elsewhere
             return MlflowClient(self._elsewhere, registry)
+        if self._copy and storage.exists(stored := f"{self._root}/{_DATABASE}"):
+            storage.copy(stored, str(self._database))
         if self._database.exists():
             self._follow_a_move()
         else:
             self._create()
         return MlflowClient(f"sqlite:///{self._database}", f"sqlite:///{self._database}")
+
+    def save(self) -> None:
+        """Put a bucket's store back."""
+        if self._copy and self._database.exists():
+            storage.copy(str(self._database), f"{self._root}/{_DATABASE}")
 
     def _is_own(self, uri: str) -> bool:
         return Path(uri.removeprefix("sqlite:///")).resolve() == self._database.resolve()
@@ -66,7 +75,7 @@ class Store:
             moved = database.execute(
                 "SELECT DISTINCT artifact_location FROM experiments "
                 "WHERE artifact_location LIKE ? AND artifact_location != ?",
-                (f"file:%/{_ARTIFACTS}", self.artifact_location),
+                (f"%/{_ARTIFACTS}", self.artifact_location),
             ).fetchall()
             for (old,) in moved:
                 for table, column in _ADDRESSES:

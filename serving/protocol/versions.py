@@ -7,6 +7,8 @@ from storyseam import storage
 from storyseam.errors import ModelError
 from storyseam.scorer import TASKS
 
+GRAPH_FILE = "saved_model.pb"
+
 
 def served_tasks(serving_folder: str | os.PathLike[str]) -> dict[str, str]:
     """The base path of each task that has a version in a pipeline's ``serving`` folder."""
@@ -32,6 +34,15 @@ def versions(base: str | os.PathLike[str]) -> list[int]:
 
 
 def version_folders(base: str | os.PathLike[str]) -> dict[int, str]:
+    """A bucket fills a folder file by file, so a version there counts once its graph has come."""
+    return {
+        number: folder
+        for number, folder in numbered_folders(base).items()
+        if not storage.is_url(folder) or storage.exists(f"{folder}/{GRAPH_FILE}")
+    }
+
+
+def numbered_folders(base: str | os.PathLike[str]) -> dict[int, str]:
     """Each child whose name is a number (``007`` is 7), whatever it holds. May raise OSError."""
     base = os.fspath(base)
     if not (names := storage.children(base)) and storage.is_url(base):

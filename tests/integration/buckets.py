@@ -11,7 +11,7 @@ from storyseam import storage
 from storyseam.cli import main
 from storyseam.serving.server.launch import running_server
 from tests.batch.archives import EXAMPLES, batch, results
-from tests.pipeline.runs import DATA, run
+from tests.pipeline.runs import DATA, mlflow_of, run
 
 pytestmark = pytest.mark.usefixtures("s3")
 CAPTIONS = EXAMPLES / "programme.vtt"
@@ -68,7 +68,6 @@ def test_run_gives_the_local_model_which_is_served_and_rolled_back(
     local_run, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/mlflow.db")
     storage.copy_tree(str(EXAMPLES / "corpus"), "s3://news/corpus")
     data = {split: [f"s3://news/corpus/{split}.jsonl"] for split in DATA}
     root = "s3://news/root"
@@ -90,3 +89,13 @@ def test_run_gives_the_local_model_which_is_served_and_rolled_back(
     assert CliRunner().invoke(main, ["models", "rollback", root]).exit_code == 0
     assert storage.children(f"{root}/serving/stories") == ["1"]
     assert "rolled back" in run(root, data=data, training__epochs=5)["outcome"]
+    assert not any(tmp_path.iterdir())
+
+    promoted = CliRunner().invoke(main, ["models", "promote", root, "2"])
+    assert "Pushed version 3" in promoted.output
+    storage.copy(f"{root}/mlflow.db", "mlflow.db")
+    runs = mlflow_of(tmp_path).search_runs(["1"])
+    assert [each.info.status for each in runs] == ["FINISHED"] * 4
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/mlflow.db")
+    registered = storyseam.load("models:/hierarchical_rnn-stories@served").segment(transcript)
+    assert registered.stories == storyseam.load(f"{root}/serving").segment(transcript).stories

@@ -1,12 +1,11 @@
 """From five programmes to `mlflow models serve`, through an MLflow server.
 
-It installs the model's requirements in a new environment, so `make registry-check` runs it.
+It installs the model's requirements in a new environment, so `make integration` runs it.
 """
 
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -19,6 +18,7 @@ from click.testing import CliRunner
 
 import storyseam
 from storyseam.cli import main
+from tests.integration.conftest import free_port
 from tests.pipeline import runs
 from tests.pipeline.test_faults import mlflow_server
 from tests.shared_data import REPOSITORY
@@ -26,11 +26,6 @@ from tests.shared_data import REPOSITORY
 NAME = "models:/fast-tuned-stories@served"
 PROGRAMME = REPOSITORY / "examples/programme.txt"
 TEXTS = [PROGRAMME.read_text(), (REPOSITORY / "examples/programme.vtt").read_text(), "Hello."]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 def command(*arguments):

@@ -30,7 +30,7 @@ def trained(report):
 
 
 def test_mlflow_loads_it_with_no_storyseam_installed(report, store, trained, tmp_path):
-    """``make registry-check`` does this in an environment of the model's own requirements."""
+    """``make integration`` does this in an environment of the model's own requirements."""
     program = f"""if True:
         import importlib.util, sys
         sys.path.append({sysconfig.get_path("purelib")!r})

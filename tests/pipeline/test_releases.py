@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import storyseam
+from storyseam import storage
 from storyseam.cli import main
 from storyseam.components import gate
 from storyseam.components.data.sources import find_sources, fingerprint
@@ -187,3 +188,22 @@ def test_drift_is_a_change_of_kind_and_not_growth():
         "in news, a sentence has 10.0 words, where it had 20.0",
         "in news, 0% of sentences end in a mark, where 100% did",
     ]
+
+
+def test_a_push_that_a_bucket_cuts_short_serves_nothing_new(tmp_path, monkeypatch):
+    for name in ("saved_model.pb", "variables"):
+        (tmp_path / name).write_text(name)
+    releases, copy = Releases("ram://cut-short/root", "stories"), storage.copy
+
+    def failing(source, target):
+        if target.endswith("/2/variables"):
+            raise OSError("the connection is lost")
+        copy(source, target)
+
+    monkeypatch.setattr(storage, "copy", failing)
+    releases.push(str(tmp_path), {"export": "first"})
+    with pytest.raises(OSError):
+        releases.push(str(tmp_path), {"export": "second"})
+    assert releases.serves("first")
+    assert releases.push(str(tmp_path), {"export": "second"}) == 3
+    assert releases.roll_back() == (3, 1)

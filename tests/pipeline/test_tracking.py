@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from mlflow.artifacts import download_artifacts
 
+from storyseam import storage
 from storyseam.pipelines.tracking import Tracker
 from tests.pipeline.runs import mlflow_of
 
@@ -91,3 +92,12 @@ def test_a_moved_root_keeps_its_artifacts_old_and_new(first_root, copy, monkeypa
         assert run.info.artifact_uri.startswith(copy.as_uri())
         note = download_artifacts(f"{run.info.artifact_uri}/note.txt")
         assert Path(note).read_text() == "Noted."
+
+
+def test_a_root_in_a_bucket_keeps_its_store_there(copy, tmp_path):
+    storage.copy_tree(str(copy), root := "ram://bucket/root")
+    Tracker(root, "news").start("second", "second", {}, None)
+    Tracker(root, "news").artifact("second", f"{root}/runs/note.txt")
+    storage.copy(f"{root}/mlflow.db", f"{tmp_path}/mlflow.db")
+    notes = (f"{run.info.artifact_uri}/note.txt" for run in logged(tmp_path).values())
+    assert [(n.startswith(root), storage.read_bytes(n)) for n in notes] == [(True, b"Noted.")] * 2
