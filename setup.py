@@ -30,6 +30,7 @@ PIPELINE = [
     "distributed>=2024.4.2",
     "filelock>=3.15",
     "google-crc32c>=1.7",
+    "joblib>=1.4",
     "keras>=3.15.1,<4,!=3.16.0",  # 3.16.0 drops the mask after an RNN layer
     "keras-hub>=0.32,<1",
     "matplotlib>=3.9",

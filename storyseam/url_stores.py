@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import secrets
 import shutil
 import sys
@@ -191,6 +192,10 @@ def _s3_client(**settings: Any) -> Any:
         return boto3.session.Session().client("s3", **settings)
     except Exception as error:  # Such as a profile that does not exist, or a bad endpoint.
         raise OSError(str(error)) from error
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_s3_client.cache_clear)  # Connections cannot be shared.
 
 
 @contextmanager

@@ -1,25 +1,20 @@
-"""Run one Beam job over some assignments, and show its progress."""
+"""Do a step for each of some assignments, here or on Beam, and show the progress."""
 
 import json
-import logging
 import secrets
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-import apache_beam as beam
-from apache_beam.options.pipeline_options import PipelineOptions
 from tqdm import tqdm
 
-from storyseam import beam_options, storage
+from storyseam import storage
 from storyseam.batch.folder import Folder
 from storyseam.batch.record_files import json_line
-from storyseam.beam_job import run_to_end
-from storyseam.errors import InputError, StoryseamError
+from storyseam.errors import StoryseamError
 
 _LOCAL_POLL_SECONDS, _URL_POLL_SECONDS = 0.5, 15
 _ASSIGNMENTS, _ANSWERS = "assignments.jsonl", "answers"
@@ -32,6 +27,14 @@ class Work:
     input_bytes: int
 
 
+class Step(Protocol):
+    def prepare(self) -> Any:
+        """Once in a process, before its first call."""
+
+    def __call__(self, name: str, details: Any) -> Any:
+        """Its answer, as JSON."""
+
+
 @dataclass(frozen=True)
 class Assignment:
     """One element of a job. Its details stay out of the job's graph, whose size runners limit."""
@@ -41,36 +44,31 @@ class Assignment:
     folder: str
     offset: int
 
-    def details(self) -> Any:
+    def carry_out(self, step: Step) -> str:
         try:
             with storage.open_file(f"{self.folder}/{_ASSIGNMENTS}") as file:
                 file.seek(self.offset)
-                return json.loads(file.readline())
+                details = json.loads(file.readline())
         except FileNotFoundError:
             raise StoryseamError(
                 f"A worker cannot find {self.folder}. Give paths or URLs that all workers share."
             ) from None
-
-    def finish(self, answer: Any) -> str:
+        answer = step(self.name, details)
         storage.write_bytes(f"{self.folder}/{_ANSWERS}/{self.name}", json_line(answer))
         return self.name
 
 
-def batch_options(flags: Sequence[str]) -> PipelineOptions:
-    options = beam_options.pipeline_options(flags)
-    if beam_options.is_dask(options):
-        _prepare_for_dask(options)
-    return options
+class Runner(Protocol):
+    def run(
+        self, step: Step, assignments: Sequence[Assignment], progress: AbstractContextManager[None]
+    ) -> None:
+        """Carry out each at least once, inside ``progress``."""
 
 
 def run_job(
-    title: str,
-    work: Mapping[str, Work],
-    step: beam.PTransform,
-    folder: Folder,
-    flags: Sequence[str],
+    title: str, work: Mapping[str, Work], step: Step, folder: Folder, runner: Runner
 ) -> Iterator[Any]:
-    """``step`` finishes an ``Assignment`` for each name in ``work``. These are its answers."""
+    """The step's answer for each name in ``work``."""
     if not work:
         return iter(())
     own = f"{folder.work}/job-{secrets.token_hex(8)}"
@@ -79,12 +77,10 @@ def run_job(
         for name, each in work.items():
             assignments.append(Assignment(name, own, file.tell()))
             file.write(json_line(each.details))
-    options = batch_options(flags)
-    pipeline = beam.Pipeline(options=options)
-    _ = pipeline | beam.Create(assignments) | step
+    # With the largest first, the workers end together.
+    assignments.sort(key=lambda assignment: -work[assignment.name].input_bytes)
     answers = f"{own}/{_ANSWERS}"
-    with _progress(title, work, answers), _reporting(beam_options.is_dask(options)):
-        run_to_end(pipeline)
+    runner.run(step, assignments, _progress(title, work, answers))
     # DaskRunner reports success when it loses its scheduler.
     if missing := len(work.keys() - storage.sizes_in(answers).keys()):
         raise StoryseamError(
@@ -92,37 +88,6 @@ def run_job(
             f"and that its workers share {folder.path}, and run again: the batch will resume."
         )
     return map(json.loads, storage.read_all([f"{answers}/{name}" for name in work]))
-
-
-def _prepare_for_dask(options: PipelineOptions) -> None:
-    from apache_beam.runners.dask.dask_runner import DaskOptions
-
-    dask = options.view_as(DaskOptions)
-    # With neither, Dask would start a cluster whose dashboard listens on every interface.
-    if not (dask.address or dask.scheduler_file):
-        raise InputError("DaskRunner needs a scheduler. Add --dask_client_address=tcp://HOST:PORT.")
-    if dask.scheduler_file and not Path(dask.scheduler_file).is_file():
-        raise InputError(f"{dask.scheduler_file}: no such file. Start the scheduler first.")
-    # By default, 128 elements would go to one worker.
-    if not (dask.npartitions or dask.partition_size):
-        dask.partition_size = 1
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-
-
-@contextmanager
-def _reporting(on_dask: bool) -> Iterator[None]:
-    """Each runner wraps a failure in its own way, some with a worker's whole traceback."""
-    try:
-        yield
-    except Exception as error:
-        lines = str(error).strip().splitlines() or [type(error).__name__]
-        cause = lines[-1].partition(" [while running")[0].rstrip(".")
-        if isinstance(error, StoryseamError):
-            raise StoryseamError(f"{cause}.") from error
-        runner = "Dask" if on_dask else "Beam"
-        raise StoryseamError(
-            f"The {runner} job failed ({cause}). Mend that and run again: the batch will resume."
-        ) from error
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 import hashlib
 import shutil
+import warnings
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -9,25 +11,24 @@ from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Literal
 
-import apache_beam as beam
-from apache_beam.io.filesystems import FileSystems
-from apache_beam.ml.inference.base import RunInference
-
 from storyseam import storage
 from storyseam.batch import plan
 from storyseam.batch.folder import Folder, Receipt
-from storyseam.batch.jobs import Work, batch_options, run_job
+from storyseam.batch.jobs import Runner, Work, run_job
+from storyseam.batch.local_runner import LocalRunner
 from storyseam.batch.losses import Losses
 from storyseam.batch.packing import pack
 from storyseam.batch.pieces import Piece
 from storyseam.batch.plan import Parts, Plan
 from storyseam.batch.settings import Model, Settings
 from storyseam.batch.sources import find_sources
-from storyseam.batch.steps import PartOrder, WriteParts, survey_files
+from storyseam.batch.steps import PartOrder, Survey, WritePart
 from storyseam.batch.tables import TABLES
 from storyseam.errors import InputError, StoryseamError
 from storyseam.formats import ReadOptions
 from storyseam.options import Options
+from storyseam.titles.describer import TitlerChoice
+from storyseam.writers.wording import counted
 
 #: ``prune`` is ``mirror`` with no limit on what is deleted.
 Mode = Literal["mirror", "prune", "append"]
@@ -38,12 +39,15 @@ class Request:
     patterns: Sequence[str]
     output: str
     model: str
+    titler: TitlerChoice
     format: str
     tables: Collection[str]
     mode: Mode
     reading: ReadOptions
     options: Options
+    #: Without any, the work is done on this machine, in at most ``processes``.
     beam_flags: Sequence[str]
+    processes: int | None
 
 
 @dataclass(frozen=True)
@@ -61,14 +65,14 @@ class Summary:
 
 
 def run_batch(request: Request, tell: Callable[[str], None]) -> Summary:
-    """``tell`` hears of each deletion."""
-    FileSystems.set_options(batch_options(request.beam_flags))
+    """``tell`` hears of each deletion, and of what fell short."""
+    runner = _runner_for(request)
     folder = Folder(storage.absolute(request.output))
     try:
         sources = find_sources(request.patterns, folder)
-        model = Model.find(request.model)
-        with folder.claimed():
-            return _Batch(request, folder, model).update(sources, tell)
+        model = Model.find(request.model, request.titler)
+        with folder.claimed(), warnings.catch_warnings():
+            return _Batch(request, folder, model, runner, tell).update(sources)
     except OSError as error:
         raise StoryseamError(
             f"{request.output}: the batch stopped ({error}). "
@@ -76,15 +80,33 @@ def run_batch(request: Request, tell: Callable[[str], None]) -> Summary:
         ) from error
 
 
+def _runner_for(request: Request) -> Runner:
+    if request.beam_flags:
+        from storyseam.batch.beam_runner import BeamRunner
+
+        return BeamRunner(request.beam_flags)
+    # Other models use every core themselves, and their threads would be lost in a fork. A titler's
+    # limit on requests holds for one process.
+    forks = request.model == "fast" and not callable(request.titler)
+    return LocalRunner(request.processes if forks else 1)
+
+
 class _Batch:
-    def __init__(self, request: Request, folder: Folder, model: Model) -> None:
-        self._mode, self._flags = request.mode, request.beam_flags
+    def __init__(
+        self,
+        request: Request,
+        folder: Folder,
+        model: Model,
+        runner: Runner,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._mode, self._runner, self._tell = request.mode, runner, tell
         self._folder, self._model = folder, model
         self._settings = Settings.of(model, request.format, request.reading, request.options)
         # A table that fell behind would mislead, so one that is there is kept up.
         self._tables = [name for name in TABLES if name in request.tables or folder.parts_in(name)]
 
-    def update(self, sources: Mapping[str, int], tell: Callable[[str], None]) -> Summary:
+    def update(self, sources: Mapping[str, int]) -> Summary:
         folder, settings = self._folder, self._settings
         published = self._parts_in(folder)
         self._check_request(published, sources)
@@ -103,7 +125,7 @@ class _Batch:
             losses.check(lost)
 
         for report in losses.reports(lost):
-            tell(report)
+            self._tell(report)
         self._withdraw_summary()
         # A killed batch's workers may have gone on for a while, and left parts of their own.
         folder.keep_only(parts.keys() - folder.staging.all_parts().keys())
@@ -135,8 +157,7 @@ class _Batch:
             f"survey-{index}": Work(paths, sum(sources[path] for path in paths))
             for index, paths in enumerate(pack(sources, sources.__getitem__))
         }
-        step = beam.Map(survey_files, self._flags)
-        surveys = run_job("Reading", work, step, self._folder, self._flags)
+        surveys = run_job("Reading", work, Survey(), self._folder, self._runner)
         return [Piece.from_json(piece) for survey in surveys for piece in survey]
 
     def _write_parts(self, todo: Plan, published: Parts) -> Parts:
@@ -160,9 +181,22 @@ class _Batch:
             for name, order in orders.items()
         }
         now = datetime.now(UTC).replace(microsecond=0)
-        step = RunInference(WriteParts(self._model, self._settings, folder, now, self._flags))
-        run_job("Segmenting", work, step, folder, self._flags)
+        step = WritePart(self._model, self._settings, folder, now)
+        answers = run_job("Segmenting", work, step, folder, self._runner)
+        self._warn(sum(map(Counter, answers), Counter()))
         return self._finished([*todo.kept, *orders])
+
+    def _warn(self, counts: Counter[str]) -> None:
+        if counts["untitled"]:
+            self._tell(
+                f"Warning: {counted(counts['untitled'], 'story', 'stories')} got no usable title "
+                "from the titler, and kept the built-in one. Each result's warnings say why."
+            )
+        if counts["language"]:
+            self._tell(
+                f"Warning: the language of {counted(counts['language'], 'result', 'results')} is "
+                "in doubt, or one that the model does not fully cover. Their warnings say more."
+            )
 
     def _missing_tables(self, kept: Parts, staged: Collection[str]) -> dict[str, PartOrder]:
         folders = (self._folder, self._folder.staging)

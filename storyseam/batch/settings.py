@@ -9,18 +9,20 @@ from pathlib import Path
 from typing import Any, Self
 
 from storyseam import api, bundled, models, storage
-from storyseam.beam.model import name_for_workers
+from storyseam.beam.worker import name_for_workers
 from storyseam.errors import ModelError
 from storyseam.formats import ReadOptions
 from storyseam.options import Options
 from storyseam.segmenter import Segmenter
+from storyseam.titles.describer import TitlerChoice
+from storyseam.titles.protocol import name_of
 
 
 @dataclass(frozen=True)
 class Settings:
     """As a receipt stores them, so an earlier version's can be told from today's."""
 
-    #: A hash of the model's files and of storyseam's version.
+    #: A hash of the model's files, the titler and storyseam's version.
     model_digest: str
     format: str
     input_format: str | None
@@ -43,12 +45,15 @@ class Settings:
 @dataclass(frozen=True)
 class Model:
     name: str
+    #: An endpoint, a trained titler's folder, or None.
+    titler: TitlerChoice
     digest: str
 
     @classmethod
-    def find(cls, name: str) -> Self:
+    def find(cls, name: str, titler: TitlerChoice) -> Self:
         name = name_for_workers(name)
-        model = cls(name, _digest(name))
+        titler = storage.absolute(titler) if isinstance(titler, str) else titler
+        model = cls(name, titler, _digest(name, titler))
         load(model)  # A broken model shows before any work is done.
         return model
 
@@ -56,8 +61,8 @@ class Model:
 @lru_cache(maxsize=1)
 def load(model: Model) -> Segmenter:
     """Once in a process, whatever number of jobs it works for."""
-    segmenter = api.load(model.name)
-    if _digest(model.name) != model.digest:
+    segmenter = api.load(model.name, titler=model.titler)
+    if _digest(model.name, model.titler) != model.digest:
         raise ModelError(
             f"{model.name}: a worker has another version of this model, or of storyseam, than the "
             "batch began with. Make them the same, and run again."
@@ -65,7 +70,7 @@ def load(model: Model) -> Segmenter:
     return segmenter
 
 
-def _digest(name: str) -> str:
+def _digest(name: str, titler: TitlerChoice = None) -> str:
     location = models.locate(name)
     digest = hashlib.sha256(version("storyseam").encode())
     # Any model may leave a task or a language to a bundled one.
@@ -74,6 +79,10 @@ def _digest(name: str) -> str:
         digest.update(location.encode())
     else:
         folders += models.saved_models(location)
+    if isinstance(titler, str):
+        folders.append(titler)
+    elif titler:
+        digest.update(repr((getattr(titler, "url", None), name_of(titler))).encode())
     for folder in folders:
         for path in storage.files_below(folder):
             # Results name an export's version, which is its folder's name.

@@ -1,5 +1,6 @@
 """What workers do. A runner may repeat any step: it then writes the same files again, or none."""
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -8,35 +9,31 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any
 
-from apache_beam.io.filesystems import FileSystems
-from apache_beam.ml.inference.base import ModelHandler
-from apache_beam.options.pipeline_options import PipelineOptions
-
 from storyseam import storage
 from storyseam.batch import ids, pieces
 from storyseam.batch.folder import Folder, Receipt
-from storyseam.batch.jobs import Assignment
 from storyseam.batch.pieces import Piece
 from storyseam.batch.record_files import (
     BATCH_FORMAT_VERSION,
     FILE_FORMATS,
-    RESULT_SCHEMA,
+    StoredResult,
     json_line,
-    schema_of,
 )
 from storyseam.batch.settings import Model, Settings, load
 from storyseam.batch.tables import TABLES
 from storyseam.beam.inputs import Input
 from storyseam.beam.rows import Reject, storable
 from storyseam.beam.worker import Record, Worker
+from storyseam.errors import LanguageWarning
 from storyseam.options import Options
-from storyseam.segmenter import Segmenter
 
 
-def survey_files(assignment: Assignment, flags: Sequence[str]) -> str:
-    _configure_file_systems(flags)
-    found = (piece for source in assignment.details() for piece in pieces.survey(source))
-    return assignment.finish([*map(asdict, found)])
+class Survey:
+    def prepare(self) -> None:
+        """It needs no model."""
+
+    def __call__(self, name: str, sources: Sequence[str]) -> list[dict[str, Any]]:
+        return [asdict(piece) for source in sources for piece in pieces.survey(source)]
 
 
 @dataclass(frozen=True)
@@ -51,55 +48,42 @@ class PartOrder:
     staged: bool
 
 
-class WriteParts(ModelHandler):
-    """An example is a whole part, and its prediction is the part's name.
+@dataclass(frozen=True)
+class WritePart:
+    model: Model
+    settings: Settings
+    folder: Folder
+    now: datetime
 
-    DaskRunner holds a step's whole output in memory, and is wrong with two sinks. So results and
-    rejects go straight to their files, and never become elements.
-    """
+    def prepare(self) -> None:
+        # Each result has its own, and the command counts them.
+        warnings.simplefilter("ignore", LanguageWarning)
+        load(self.model)
 
-    def __init__(
-        self, model: Model, settings: Settings, folder: Folder, now: datetime, flags: Sequence[str]
-    ) -> None:
-        super().__init__()
-        self._model, self._settings, self._folder = model, settings, folder
-        self._now, self._flags = now, flags
-
-    def load_model(self) -> Segmenter:
-        _configure_file_systems(self._flags)
-        return load(self._model)
-
-    def batch_elements_kwargs(self) -> dict[str, int]:
-        return {"min_batch_size": 1, "max_batch_size": 1}
-
-    def run_inference(
-        self, batch: Sequence[Assignment], model: Segmenter, inference_args: object = None
-    ) -> Iterator[str]:
-        settings = self._settings
-        worker = Worker(model, settings.reading, Options(**settings.options))
-        for assignment in batch:
-            part, details = assignment.name, assignment.details()
-            order = PartOrder(**details | {"pieces": [*map(Piece.from_json, details["pieces"])]})
-            target = self._folder.staging if order.staged else self._folder
-            if order.pieces and not storage.exists(target.receipt_of(part)):
-                _Part(part, order, worker, settings, self._folder).write(target)
-            for table in order.tables:
-                self._write_table(table, part, target)
-            yield assignment.finish(None)
+    def __call__(self, part: str, details: dict[str, Any]) -> Counter[str]:
+        settings = self.settings
+        worker = Worker(load(self.model), settings.reading, Options(**settings.options))
+        order = PartOrder(**details | {"pieces": [*map(Piece.from_json, details["pieces"])]})
+        target = self.folder.staging if order.staged else self.folder
+        if order.pieces and not storage.exists(target.receipt_of(part)):
+            _Part(part, order, worker, settings, self.folder).write(target)
+        for table in order.tables:
+            self._write_table(table, part, target)
+        return worker.counts
 
     def _write_table(self, name: str, part: str, folder: Folder) -> None:
-        table, form = TABLES[name], self._settings.format
+        table, form = TABLES[name], self.settings.format
         if not storage.exists(folder.file_of("results", part, form)):
             return
 
         def rows(index: int, record: Record) -> list[Record]:
             # The first release stored no such id.
             record.setdefault("transcript_id", ids.transcript_id(record["id"], part[-16:], index))
-            return [*table.rows(record, self._now)]
+            return [*table.rows(record, self.now)]
 
         groups = (rows(*numbered) for numbered in enumerate(folder.read_results(part, form)))
         with folder.creating(folder.file_of(name, part, form)) as file:
-            FILE_FORMATS[form].write(file, groups, schema_of(table.row))
+            FILE_FORMATS[form].write(file, groups, table.row)
 
 
 class _Part:
@@ -123,7 +107,7 @@ class _Part:
         # Some readers fail on a file with no records.
         if first := next(groups, None):
             with folder.creating(folder.file_of("results", name, form)) as file:
-                FILE_FORMATS[form].write(file, chain([first], groups), RESULT_SCHEMA)
+                FILE_FORMATS[form].write(file, chain([first], groups), StoredResult)
                 size = file.tell()
         if self._rejects:
             with folder.creating(folder.rejects_of(name)) as file:
@@ -178,8 +162,3 @@ class _Part:
                 if (input_id := ids.input_id_in(record["transcript_id"])) in self._order.origins:
                     found[input_id].append(record)
         return found
-
-
-def _configure_file_systems(flags: Sequence[str]) -> None:
-    """DaskRunner does not pass its workers such options as --s3_endpoint_url."""
-    FileSystems.set_options(PipelineOptions(list(flags)))

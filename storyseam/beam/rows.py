@@ -12,6 +12,8 @@ from storyseam.words import join_sentences
 class Models(NamedTuple):
     stories: Optional[str]
     speakers: Optional[str]
+    #: None for the built-in titler.
+    titles: Optional[str]
 
 
 class SentenceRow(NamedTuple):

@@ -38,7 +38,8 @@ class Segment(beam.PTransform):
 
     An element is a ``Transcript``, an ``(id, text)`` pair, or a file's path or URL. ``model`` is
     what ``storyseam.load`` takes, or a ``Segmenter``; ``server`` is what ``storyseam.connect``
-    takes. ``options`` are those of ``Segmenter.segment`` and ``storyseam.read``.
+    takes. ``options`` are those of ``Segmenter.segment`` and ``storyseam.read``, and ``titler``
+    and ``titler_model``.
     """
 
     def __init__(
@@ -46,7 +47,10 @@ class Segment(beam.PTransform):
     ) -> None:
         super().__init__()
         reading = {f.name: options.pop(f.name) for f in fields(ReadOptions) if f.name in options}
-        self._step = _Step(WorkerModel(model, server), ReadOptions(**reading), Options(**options))
+        titling = {name: options.pop(name, None) for name in ("titler", "titler_model")}
+        self._step = _Step(
+            WorkerModel(model, server, **titling), ReadOptions(**reading), Options(**options)
+        )
 
     def expand(self, elements: Any) -> Any:
         if type(elements.pipeline.runner).__name__ == "DaskRunner":

@@ -1,15 +1,20 @@
 """The worker's step, which ``Segment`` and ``batch`` share: an input gives records or rejects."""
 
+import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from storyseam import models
 from storyseam.beam.inputs import Input
 from storyseam.beam.rows import Reject, storable
 from storyseam.errors import InputError, ModelError
 from storyseam.formats import ReadOptions
 from storyseam.options import Options
 from storyseam.segmenter import Segmenter
+from storyseam.serving import registry
+from storyseam.titles.protocol import collecting_warnings
 from storyseam.transcript import Transcript
 
 #: A result as JSON, with its ``source`` and ``warnings``.
@@ -21,6 +26,8 @@ class Worker:
     segmenter: Segmenter
     reading: ReadOptions
     options: Options
+    #: So far: stories that the titler left ``untitled``, and results with a ``language`` warning.
+    counts: Counter[str] = field(default_factory=Counter)
 
     def of_input(self, given: Input) -> Iterator[Record | Reject]:
         return self.of(given.source, given.line, lambda: given.transcripts(self.reading))
@@ -35,14 +42,17 @@ class Worker:
             return
         for transcript in transcripts:
             try:
-                result = self.segmenter.segment(transcript, **asdict(self.options))
+                with collecting_warnings() as untitled:
+                    result = self.segmenter.segment(transcript, **asdict(self.options))
             except Exception as error:
                 yield reject_for(error, source, line)
             else:
+                self.counts["untitled"] += sum(warning.stories for warning in untitled)
+                self.counts["language"] += bool(result.warnings)
                 yield result.to_dict() | {
                     "id": storable(result.id),
                     "source": storable(source),
-                    "warnings": [*transcript.warnings, *result.warnings],
+                    "warnings": [*transcript.warnings, *result.warnings, *map(str, untitled)],
                 }
 
 
@@ -56,3 +66,10 @@ def reject_for(error: Exception, source: str, line: int | None) -> Reject:
         raise error
     reason = str(error) if isinstance(error, InputError) else f"storyseam failed on it: {error!r}"
     return Reject.of(source, line, reason.removeprefix(f"{source}: "))
+
+
+def name_for_workers(name: str) -> str:
+    """Workers ask a registry themselves, and may see folders that this machine does not."""
+    if registry.is_registered_name(name):
+        return registry.pinned(name)
+    return os.path.normpath(name) if name.startswith("/") else models.locate(name)

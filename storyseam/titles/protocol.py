@@ -3,8 +3,10 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Protocol
 
 MAX_TITLE_CHARACTERS = 100
@@ -30,6 +32,22 @@ class Titler(Protocol):
 
 class TitlerWarning(UserWarning):
     """Some stories kept their built-in titles."""
+
+    stories = 0
+
+
+_collected: ContextVar[list[TitlerWarning] | None] = ContextVar("titler_warnings", default=None)
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[TitlerWarning]]:
+    """Those of this thread alone, which ``warnings.catch_warnings`` cannot tell from others."""
+    collected: list[TitlerWarning] = []
+    before = _collected.set(collected)
+    try:
+        yield collected
+    finally:
+        _collected.reset(before)
 
 
 class NoTitleError(Exception):
@@ -63,12 +81,15 @@ def ask(titler: Titler, texts: Sequence[str], language: str | None) -> list[tupl
         replies = list(map(attempt, texts))
     if faults:
         reasons = "; ".join(f"{why}: {count}" for why, count in sorted(Counter(faults).items()))
-        warnings.warn(
+        warning = TitlerWarning(
             f"{len(faults)} of {len(texts)} stories kept their built-in titles, since "
-            f"{name_of(titler)} gave none that could be used ({reasons}).",
-            TitlerWarning,
-            stacklevel=2,
+            f"{name_of(titler)} gave none that could be used ({reasons})."
         )
+        warning.stories = len(faults)
+        if (collected := _collected.get()) is None:
+            warnings.warn(warning, stacklevel=2)
+        else:
+            collected.append(warning)
     return replies
 
 

@@ -1,6 +1,7 @@
 """Small archives, and the command that segments them."""
 
 import json
+import signal
 import subprocess
 import sys
 
@@ -34,7 +35,14 @@ def batch(*arguments):
 
 def start_batch(*arguments):
     command = [sys.executable, "-m", "storyseam", "batch", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        # A shell's background job would ignore it.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def lines_of(path):

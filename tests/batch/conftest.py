@@ -12,7 +12,7 @@ def many(tmp_path_factory):
 def expected(many, tmp_path_factory):
     """What an undisturbed local run writes for ``many``."""
     output = tmp_path_factory.mktemp("expected")
-    assert batch(many, "-o", output).exit_code == 0
+    assert batch(many, "-o", output, "--processes=1").exit_code == 0
     assert len(contents(output)) > 4
     return contents(output)
 

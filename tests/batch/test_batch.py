@@ -5,6 +5,7 @@ import shutil
 import signal
 import time
 
+import psutil
 import pyarrow.parquet as pq
 import pytest
 
@@ -22,7 +23,10 @@ from tests.batch.archives import (
     summary,
     without_nulls,
 )
+from tests.titles.test_titler import KEY, endpoint, text_of, titled  # noqa: F401
 
+#: The process that is stopped (0 is the command, 1 a worker), the signal, and the exit status.
+STOPS = [(0, signal.SIGKILL, -signal.SIGKILL), (0, signal.SIGINT, 130), (1, signal.SIGKILL, 2)]
 CORPUS = (EXAMPLES / "corpus/train.jsonl").read_bytes()
 
 
@@ -103,11 +107,12 @@ def test_any_file_of_a_bundled_model_decides_whether_work_is_done_again(tmp_path
     assert len(digests) == 4
 
 
-def test_ctrl_c_inside_a_step_is_no_failure(archive, output, monkeypatch):
+@pytest.mark.parametrize("flags", [[], ["--runner=FnApiRunner"]])
+def test_ctrl_c_inside_a_step_is_no_failure(archive, output, monkeypatch, flags):
     monkeypatch.setattr(pieces, "survey", lambda _: signal.raise_signal(signal.SIGINT))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        result = batch(archive, "-o", output)
+        result = batch(archive, "-o", output, *flags)
     finally:
         signal.signal(signal.SIGINT, previous)
     assert (result.exit_code, result.stderr) == (130, "")
@@ -143,14 +148,31 @@ def test_a_corpus_is_read_in_pieces_up_to_where_it_breaks_off(tmp_path, output, 
     assert [reject["line"] for reject in lines_of(output / "rejects.jsonl")] == [6]
 
 
-def test_a_killed_batch_resumes(many, expected, output):
-    with start_batch(many, "-o", output) as process:
+def test_a_titler_titles_and_what_it_leaves_undone_is_counted(bulletins, output, endpoint):  # noqa: F811
+    batch(bulletins, "-o", output)
+    endpoint.answer = lambda request: titled("" if "bridge" in text_of(request) else "Open again")
+    done = batch(bulletins, "-o", output, "--titler", endpoint.url, "--titler-model=small")
+    assert done.stderr.startswith("Warning: 2 stories got no usable title")
+    found = [
+        (r["stories"][0]["title"] == "Open again", len(r["warnings"])) for r in results(output)
+    ]
+    assert found == [(False, 1), (False, 1), (True, 0), (True, 0)]
+    assert {record["models"]["titles"] for record in results(output)} == {"small"}
+    assert not any(KEY.encode() in path.read_bytes() for path in output.rglob("*.*"))
+
+
+@pytest.mark.parametrize(("victim", "number", "status"), STOPS)
+def test_a_killed_batch_resumes(many, expected, output, victim, number, status):
+    with start_batch(many, "-o", output, "--processes=2") as process:
         while not any(output.glob("_state/receipts/*")):
             assert process.poll() is None, process.stdout.read()
             time.sleep(0.005)
-        process.kill()
+        parent = psutil.Process(process.pid)
+        [parent, *parent.children()][victim].send_signal(number)
+        printed = process.stdout.read()  # It ends only when every worker has.
+    assert (process.returncode, len(printed.splitlines())) == (status, victim)
     assert not (output / "summary.json").exists()
-    printed, _ = start_batch(many, "-o", output).communicate()
+    printed = batch(many, "-o", output).output
     assert 0 < summary(output)["skipped"] < summary(output)["results"] == MANY
     assert contents(output) == expected
     assert len(printed.splitlines()) == 2  # The counts and the rejects' place, and no noise.

@@ -12,7 +12,7 @@ from apache_beam.options.pipeline_options import SetupOptions
 from storyseam.beam_options import pipeline_options
 from storyseam.components.data.beam import pipeline
 from storyseam.errors import InputError
-from tests.batch.archives import EXAMPLES, contents, start_batch
+from tests.batch.archives import EXAMPLES, batch, contents, start_batch
 from tests.shared_data import REPOSITORY
 
 
@@ -25,6 +25,12 @@ def cluster():
             yield psutil.Process(process.pid), process.stdout.readline().split()
         finally:
             process.terminate()
+
+
+def test_beams_local_runner_gives_the_same_output(bulletins, tmp_path):
+    for name, flags in (("plain", []), ("beam", ["--runner=FnApiRunner"])):
+        assert batch(bulletins, "-o", tmp_path / name, *flags).exit_code == 0
+    assert contents(tmp_path / "beam") == contents(tmp_path / "plain")
 
 
 def test_dask_gives_the_local_output(cluster, many, expected, tmp_path):

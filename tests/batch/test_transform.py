@@ -37,6 +37,12 @@ def test_every_kind_of_element_gives_what_segment_gives(tmp_path):
     assert rejects == []
 
 
+def test_a_titler_is_used_and_named(tmp_path):
+    transform = Segment(titler=lambda text, language: text.upper())
+    (row,), _ = run([("a", "Roads are open")], transform, tmp_path)
+    assert (row["stories"][0]["title"], row["models"]["titles"]) == ("ROADS ARE OPEN", "<lambda>")
+
+
 def test_bad_elements_are_rejects_and_cost_no_others(tmp_path):
     corpus = tmp_path / "corpus.jsonl"
     corpus.write_text('{"id": "kept", "sentences": [{"text": "Hello."}]}\n\n{"id": \n')

@@ -28,7 +28,8 @@ def test_a_tree_is_listed_copied_moved_and_removed(root):
     storage.move(f"{root}/second", f"{root}/third")
     assert storage.files_below(f"{root}/third") == {name: len(tree[name]) for name in tree}
     assert storage.children(f"{root}/third") == [".hidden", "empty", "inner"]
-    assert [*storage.match(f"{root}/third/**/*.txt").values()] == [3]
+    for pattern in ("**/*.txt", "**.txt"):
+        assert [*storage.match(f"{root}/third/{pattern}").values()] == [3]
     assert storage.read_bytes(f"{root}/third/empty") == b""
     for _ in range(2):
         storage.remove(f"{root}/third")

@@ -4,13 +4,16 @@ import json
 import subprocess
 import sys
 import sysconfig
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from mlflow.models import Model
 
 import storyseam
 from storyseam.cli import main
+from storyseam.options import Options
 from storyseam.serving import registry
 from tests.pipeline import runs
 from tests.shared_data import REPOSITORY
@@ -53,6 +56,8 @@ def test_mlflow_loads_it_with_no_storyseam_installed(report, store, trained, tmp
     names = {pin.partition("==")[0] for pin in pins}
     assert {"tensorflow-text", "onnxruntime"} <= names
     assert not {"storyseam", "apache-beam"} & names
+    parameters = Model.load(version.source).signature.params
+    assert {each.name: each.default for each in parameters} == asdict(Options())
 
 
 @pytest.mark.parametrize("choice", ["@served", "/1", "/latest"])

@@ -8,6 +8,7 @@ from storyseam.cli.options import (
     read_options,
     segment_options,
 )
+from storyseam.cli.titler_options import TitlerSource, titler_options
 from storyseam.errors import InputError
 from storyseam.formats import ReadOptions
 from storyseam.options import Options
@@ -43,6 +44,13 @@ from storyseam.writers.plain import printable
     is_flag=True,
     help="Delete the results of files that are no longer inputs, however many they are.",
 )
+@click.option(
+    "--processes",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Without Beam's options, use at most this many (default: one for each core).",
+)
+@titler_options
 @read_options
 @segment_options
 def command(
@@ -53,14 +61,17 @@ def command(
     tables: tuple[str, ...],
     append: bool,
     prune: bool,
+    processes: int | None,
+    titler: TitlerSource,
     reading: ReadOptions,
     options: Options,
 ) -> None:
-    """Segment a whole archive, on Apache Beam.
+    """Segment a whole archive, on this machine's cores or on Apache Beam.
 
     A GLOB is a file, a folder or a pattern, by path or URL. Results go to DIR/results/, and
     whatever cannot be read to DIR/rejects.jsonl. Run it again to resume, or to take in new and
-    edited files: finished work is skipped. Other options go to Beam, and follow the last GLOB.
+    edited files: finished work is skipped. Options after the last GLOB go to Beam, which then runs
+    the work.
 
     \b
     Examples:
@@ -80,18 +91,23 @@ def command(
         raise InputError("--append keeps earlier results, and --prune deletes them. Choose one.")
     if "turns" in tables and not options.turns:
         raise InputError("--table turns would be empty with --no-turns. Leave out one of them.")
+    if processes and first_flag is not None:
+        flag = arguments[first_flag]
+        raise InputError(f"--processes cannot go with an option for Beam, such as {flag}.")
     from storyseam.batch.run import Request, run_batch
 
     request = Request(
         patterns=patterns,
         output=output,
         model=model,
+        titler=titler.choice(),
         format=format_name,
         tables=tables,
         mode="append" if append else "prune" if prune else "mirror",
         reading=reading,
         options=options,
         beam_flags=arguments[len(patterns) :],
+        processes=processes,
     )
     summary = run_batch(request, lambda message: click.echo(printable(message), err=True))
     rejects = f"{output.rstrip('/')}/rejects.jsonl"
