@@ -8,6 +8,7 @@ import storyseam
 from storyseam.formats.cues import Cue
 from storyseam.formats.live import lines
 from storyseam.formats.live.feed import FeedReader
+from tests.formats.makers import MAKERS, random_script
 from tests.live.feeds import PROGRAMME
 from tests.shared_data import SHARED, needs_shared
 
@@ -128,6 +129,19 @@ def test_a_cue_is_given_as_soon_as_it_is_complete():
 )
 def test_what_is_shown_again_is_heard_once(screens, spoken):
     assert words(read(srt(*screens))[0]) == spoken.split()
+
+
+@pytest.mark.parametrize(
+    "name", ["growing_lines", "growing_lines_that_roll", "growing_by_letters", "sliding_window"]
+)
+def test_captions_that_grow_give_each_word_once(name):
+    for script in map(random_script, range(6)):
+        assert words(read(MAKERS[name].write(script).encode())[0]) == words(script)
+
+
+def test_a_cue_that_ffmpeg_shows_for_49_days_has_no_end():
+    (cue,), _ = read(b"1\n00:00:01,000 --> 1193:02:48,295\nGOOD EVENING.\n")
+    assert (cue.start, cue.end) == (1, None)
 
 
 def test_cues_with_no_empty_line_between_them():

@@ -15,6 +15,10 @@ from storyseam.words import count_words, join_lines
 _HABIT_CUES = 20
 #: A recognizer may still correct this many of its last words, so they wait for the next cue.
 _UNSETTLED_WORDS = 4
+#: Fewer equal words may be chance.
+_SURE_WORDS = 3
+#: A cue that lasts longer has no end yet. ffmpeg's live decoder of line 21 gives it 49 days.
+_LONGEST_CUE_SECONDS = 3600
 
 
 class Screens:
@@ -36,13 +40,15 @@ class Screens:
         if follows and shown == self._shown and _light_has_moved(before, block):
             return
         self._rolls, self._grows = max(self._rolls - 1, 0), max(self._grows - 1, 0)
-        if follows and _is_longer(shown, self._shown, is_likely=self._grows > 0 or self._cues < 2):
+        is_likely = self._grows > 0 or self._cues < 2
+        if follows and (_is_longer(shown, self._shown, is_likely) or _has_slid(shown, self._shown)):
             self._grows = min(self._grows + _HABIT_CUES // 5, _HABIT_CUES)
         self._cues += 1
         rolled = 0 if self._grows else self._rolled(block, shown, lines)
         for cue in block_cues(block, rolled, self._screen.speaker):
             if cue.text.strip():
-                yield from self._new_words(cue)
+                is_open = (cue.end or 0) - (cue.start or 0) > _LONGEST_CUE_SECONDS
+                yield from self._new_words(cue._replace(end=None) if is_open else cue)
 
     def flush(self, but: int = 0) -> Iterator[Cue]:
         count = max(len(self._unsettled) - but, 0)
@@ -62,7 +68,10 @@ class Screens:
         before, self._screen = self._screen, cue
         if not self._grows:
             yield from self.flush()
-            yield cue
+            if self._cues == 1 and cue.text.isalpha():  # It may be the first letters of a word.
+                self._unsettled = [(cue.text, cue)]
+            else:
+                yield cue
             return
         withdrawn, added = growth(before.text if before.speaker == cue.speaker else "", cue.text)
         # A word that has gone out stands, so its correction is left out.
@@ -79,7 +88,13 @@ def _is_longer(shown: Sequence[str], lines: Sequence[str], is_likely: bool) -> b
         return False
     # "No" and then "No way" is as often speech.
     is_telling = is_likely or count_words(shown[-1]) > 1
-    return is_telling and lines[-1].removeprefix(shown[-1]).lstrip(",").startswith(" ")
+    return is_telling and lines[-1] != shown[-1] and lines[-1].startswith(shown[-1])
+
+
+def _has_slid(shown: Sequence[str], lines: Sequence[str]) -> bool:
+    """Whether one line of the latest words has lost its first, and gained more."""
+    rest = shown[0].partition(" ")[2] if len(shown) == len(lines) == 1 else ""
+    return count_words(rest) >= _SURE_WORDS and lines[0].startswith(rest + " ")
 
 
 def _light_has_moved(before: Block, block: Block) -> bool:
