@@ -1,6 +1,7 @@
 """Score a transcript of any length through requests of bounded size."""
 
 import string
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
@@ -59,7 +60,10 @@ def score_in_windows(
 
 def windows(sentences: Sequence[str]) -> Iterator[Window]:
     """Windows whose kept parts cover every sentence once, in order."""
-    offsets = [0, *accumulate(map(_weight, sentences))]
+    if 0 < len(sentences) <= KEPT.sentences and _weight("".join(sentences)) <= KEPT.utf8_bytes:
+        yield Window(slice(0, len(sentences)), slice(0, len(sentences)))
+        return
+    offsets = array("q", accumulate(map(_weight, sentences), initial=0))
 
     def ahead(start: int, size: Size) -> tuple[int, int]:
         by_bytes = bisect_right(offsets, offsets[start] + size.utf8_bytes) - 1

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from storyseam.decoding.counts import word_counts
 from storyseam.decoding.cut import Cut
 from storyseam.decoding.gaps import GapDecoder
 from storyseam.decoding.kinds import with_kinds
@@ -15,29 +17,37 @@ from storyseam.scorer import KIND_SCORES, NEWS_SCORES, Floats, Scores
 from storyseam.transcript import Sentence, Transcript
 
 
-def decode_stories(scores: Scores, sentences: Sequence[Sentence], limits: Limits) -> Cut:
+def decode_stories(
+    scores: Scores, sentences: Sequence[Sentence], limits: Limits, words: NDArray | None = None
+) -> Cut:
+    """``words`` is ``word_counts(sentences)``, from a caller that has them already."""
     decoder = decoder_of(scores, "gaps", "topics")
     if decoder["kind"] == "gaps":
-        return decode_gap_scores(scores, sentences, limits, decoder)
+        return decode_gap_scores(scores, sentences, limits, decoder, words)
     cut = decode_topic_scores(scores.values, sentences, decoder)
     if limits == Limits() and not any(sentence.story_mark for sentence in sentences):
         return cut
     # The topic HMM knows no limits or marks, but its posterior of a change is a score for each gap.
-    return GapDecoder().decode(cut.probabilities, sentences, limits)
+    return GapDecoder().decode(cut.probabilities, sentences, limits, words)
 
 
 def decode_gap_scores(
-    scores: Scores, sentences: Sequence[Sentence], limits: Limits, decoder: dict
+    scores: Scores,
+    sentences: Sequence[Sentence],
+    limits: Limits,
+    decoder: dict,
+    words: NDArray | None = None,
 ) -> Cut:
+    words = word_counts(sentences) if words is None else words
     changes, gaps = scores.values[:, 1], GapDecoder.from_settings(decoder)
     if "programmes" in decoder and NEWS_SCORES in scores.extras:
         news = scores.extras[NEWS_SCORES][:, 1]
         weight = news_weight(changes, news)
-        changes = blended(changes, news, weight, sum(s.word_count for s in sentences))
+        changes = blended(changes, news, weight, int(words.sum()))
         gaps = ProgrammeDecoders.from_settings(decoder["programmes"]).between(weight)
-    cut = gaps.decode(changes, sentences, limits)
+    cut = gaps.decode(changes, sentences, limits, words)
     kinds = scores.extras.get(KIND_SCORES)
-    return cut if kinds is None else with_kinds(cut, kinds, sentences, limits)
+    return cut if kinds is None else with_kinds(cut, kinds, words, limits)
 
 
 def decode_topic_scores(values: Floats, sentences: Sequence[Sentence], decoder: dict) -> Cut:

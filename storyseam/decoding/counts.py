@@ -6,10 +6,12 @@ A gap's gain is the log odds of its peak less those of the threshold, so a cut n
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from storyseam.decoding.durations import Durations
 from storyseam.scorer import Floats
 from storyseam.transcript import Sentence
+from storyseam.words import count_words
 
 #: The pace of speech, for a transcript that has no times.
 USUAL_WORDS_A_SECOND = 2.6
@@ -17,6 +19,10 @@ USUAL_WORDS_A_SECOND = 2.6
 _PULL = 2.0
 #: Lengths from a sixteenth of the target to sixteen times it. Those beyond score as the ends do.
 _RATIOS = 2 ** np.linspace(-4, 4, 33)
+
+
+def word_counts(sentences: Sequence[Sentence]) -> NDArray:
+    return np.fromiter((count_words(sentence.text) for sentence in sentences), int, len(sentences))
 
 
 def sensitivity_bias(gains: Floats, sensitivity: float, by_count: bool) -> float:

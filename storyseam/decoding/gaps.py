@@ -50,9 +50,18 @@ class GapDecoder:
     def to_settings(self) -> dict[str, Any]:
         return {"kind": "gaps"} | asdict(self)
 
-    def decode(self, probabilities: Floats, sentences: Sequence[Sentence], limits: Limits) -> Cut:
-        """The best cut that honours ``limits``; an ``InputError`` if there is none."""
-        words = np.cumsum([0, *(sentence.word_count for sentence in sentences)])
+    def decode(
+        self,
+        probabilities: Floats,
+        sentences: Sequence[Sentence],
+        limits: Limits,
+        words: NDArray | None = None,
+    ) -> Cut:
+        """The best cut that honours ``limits``; an ``InputError`` if there is none.
+
+        ``words`` has each sentence's count, if the caller has made them.
+        """
+        words = np.append(0, counts.word_counts(sentences) if words is None else words).cumsum()
         inner = with_marks(probabilities, sentences)
         peaks = self.peaks(inner, words[:-1])
         gains, durations = logit(peaks[1:]) - logit(self.threshold), self.durations
@@ -135,7 +144,7 @@ def confidence_features(
     probabilities: Floats, peaks: Floats, positions: NDArray, starts: NDArray
 ) -> Floats:
     """For each start, the log odds of its own peak, and of any boundary within the tolerance."""
-    totals = np.cumsum([0, *probabilities])
+    totals = np.append(0, probabilities).cumsum()
     firsts = np.searchsorted(positions, positions[starts] - TOLERANCE_WORDS)
     ends = np.searchsorted(positions, positions[starts] + TOLERANCE_WORDS, "right")
     near = totals[ends] - totals[firsts]

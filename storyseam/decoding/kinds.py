@@ -1,23 +1,22 @@
 """Each segment's kind, from the model's probabilities for its sentences."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from storyseam.decoding.cut import Cut
 from storyseam.options import Limits
 from storyseam.scorer import Floats
-from storyseam.transcript import KINDS, Kind, Sentence
+from storyseam.transcript import KINDS, Kind
 
 #: The model reads no position, so place favours one kind among those that are not stories.
 _PLACE_ODDS = 20
 
 
-def with_kinds(cut: Cut, scores: Floats, sentences: Sequence[Sentence], limits: Limits) -> Cut:
+def with_kinds(cut: Cut, scores: Floats, words: NDArray, limits: Limits) -> Cut:
     """Neighbours of one kind that is not a story are joined, unless a limit needs the cut."""
-    words = np.array([max(sentence.word_count, 1) for sentence in sentences])
-    kinds = _kinds(np.add.reduceat(scores * words[:, None], [0, *cut.starts]))
+    kinds = _kinds(np.add.reduceat(scores * np.maximum(words, 1)[:, None], [0, *cut.starts]))
     if limits.stories or limits.max_words:
         return replace(cut, kinds=kinds)
     kept = [i for i, kind in enumerate(kinds[1:]) if kind == "story" or kind != kinds[i]]

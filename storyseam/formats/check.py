@@ -32,6 +32,12 @@ _DEBRIS = {
     ),
     "garbled characters": re.compile("[\x80-\x9f]"),
 }
+#: Every piece of a kind holds one of these, which are many times quicker to count.
+_CLUES = {
+    "time stamps": re.compile(r"\d[:;.,|} \t][\d{]"),
+    "markup": re.compile(r"[<{&\]]"),
+    "keys": re.compile("[:={]"),
+}
 _ANY_TIME = re.compile(
     r"(?<![\d:])(?<![Aa]t )(?<!inaudible )(?<!crosstalk )(\d{1,2}:\d\d(?::\d\d)?)"
     r"(?:(?<=:\d\d:\d\d)|(?! ?[aApP]\.?[mM]\b))"
@@ -98,6 +104,8 @@ def _debris(windows: Sequence[str]) -> Iterator[tuple[str, str, float]]:
     # Long turns have few stamps to a word, but one to a line.
     common = min(_SOME * words, lines / 2) if lines >= _FEWEST_PIECES else _SOME * words
     for what, pattern in _DEBRIS.items():
+        if what in _CLUES and len(_CLUES[what].findall(sample)) < max(_FEWEST_PIECES, common):
+            continue
         found = pattern.findall(sample)
         if what == "time stamps":
             found = max(found, _running_times(sample), key=len)
@@ -131,6 +139,8 @@ def _repeats(runs: Sequence[Sequence[str]]) -> list[str]:
 
 def _shown_again(before: Sequence[str], line: Sequence[str]) -> int:
     """How many of a line's first words, three at least, open or close the line before."""
+    if line[0] not in before:
+        return 0
     pairs = zip(before, line, strict=False)
     opening = next((at for at, (old, new) in enumerate(pairs) if old != new), None)
     # Lines that only begin alike, as a speaker's name does, are no repeats.

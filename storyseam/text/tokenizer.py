@@ -5,6 +5,7 @@ This module applies it without TensorFlow, and a test holds the two to equal ids
 """
 
 import json
+import re
 import struct
 import unicodedata
 from array import array
@@ -23,7 +24,9 @@ from storyseam.errors import ModelError
 TEXT_FORMAT_VERSION = 2
 LONGEST_WORD_BYTES = 100
 CONTINUES_WORD = "##"
-_MOST_REMEMBERED = 1 << 18
+_MOST_REMEMBERED = 1 << 16
+#: Every preparation splits at these.
+_COMMON_MARK = re.compile(r"""([,.?!'"():;\N{RIGHT SINGLE QUOTATION MARK}-])""")
 
 Ids = NDArray[np.int32]
 _pack = struct.Struct("i").pack
@@ -103,9 +106,11 @@ class _Memo(dict[str, bytes]):
         self._compute = compute
 
     def __missing__(self, chunk: str) -> bytes:
+        value = self._compute(chunk)
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        value = self[chunk] = self._compute(chunk)
+        if len(chunk) <= LONGEST_WORD_BYTES:
+            self[chunk] = value
         return value
 
 
@@ -133,7 +138,9 @@ class Tokenizer:
             return self._model.encode(sentences)
         separator, packed = self._preparation.separator, self._packed_ids.__getitem__
         closing = b"" if separator is None else _pack(separator)
-        rows = [b"".join(map(packed, sentence.split())) + closing for sentence in sentences]
+        # With its case and its commonest marks, a word would have to be looked up many times.
+        plain = (text.lower().replace(",", " ,").replace(".", " .") for text in sentences)
+        rows = [b"".join(map(packed, text.split())) + closing for text in plain]
         ids = np.frombuffer(bytearray().join(rows), np.int32)
         return ids, np.fromiter(map(len, rows), np.int32) // ids.itemsize
 
@@ -141,12 +148,12 @@ class Tokenizer:
         """Packed, since joining bytes is by far the quickest way to an array."""
         table, unknown = self._preparation.table, self._preparation.unknown
         plain = chunk.isalnum() and chunk.isascii()
-        if plain and (known := table.get(chunk.lower())):
+        if plain and (known := table.get(chunk)):
             return _pack(known)
-        if 0 < len(head := chunk.rstrip(",.?!")) < len(chunk):
-            return self._packed_ids[head] + self._packed_ids[chunk[len(head) :]]
+        if not plain and len(chunk) > 1 and len(parts := _COMMON_MARK.split(chunk)) > 1:
+            return b"".join(map(self._packed_ids.__getitem__, parts))
         ids = array("i")
-        for word in [chunk.lower()] if plain else self.words(chunk):
+        for word in [chunk] if plain else self.words(chunk):
             if word in table:
                 ids.append(table[word])
             elif self._preparation.kind == "pieces" and (pieces := self._pieces(word)):
@@ -159,15 +166,13 @@ class Tokenizer:
         """WordPiece: the longest known piece, again and again. Empty if the word has no cover."""
         if len(word.encode(errors="replace")) > LONGEST_WORD_BYTES:
             return []
-        table = self._preparation.table
-        ids: list[int] = []
+        look_up, ids, prefix = self._preparation.table.get, [], ""
         while word:
-            prefix = CONTINUES_WORD if ids else ""
             for size in range(len(word), 0, -1):
-                if (piece := prefix + word[:size]) in table:
+                if (known := look_up(prefix + word[:size])) is not None:
                     break
             else:
                 return []
-            ids.append(table[piece])
-            word = word[size:]
+            ids.append(known)
+            word, prefix = word[size:], CONTINUES_WORD
         return ids
