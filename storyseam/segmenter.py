@@ -11,12 +11,14 @@ import numpy as np
 from storyseam import coverage, formats, titles
 from storyseam.decoding import kept
 from storyseam.decoding.by_settings import decode_stories, decode_turns, given_turns
+from storyseam.decoding.counts import word_counts
 from storyseam.decoding.cut import Cut
 from storyseam.errors import InputError, LanguageWarning
 from storyseam.options import Options, StreamOptions
 from storyseam.result import Result, Story, Turn
 from storyseam.scorer import TASKS, PreparedText, Scorer, Task
 from storyseam.stream import Stream
+from storyseam.text import size_limit
 from storyseam.text.speaker_marks import has_all_turns
 from storyseam.transcript import Sentence, Transcript
 
@@ -74,9 +76,10 @@ class Segmenter:
 
         text = PreparedText.of(transcript)
         scores = self._scorer.score(text, TASKS if find_turns else ["stories"])
+        words = word_counts(sentences)
         tokens = titles.Tokens(text.sentences, transcript.language)
 
-        cut = decode_stories(scores["stories"], sentences, options.limits)
+        cut = decode_stories(scores["stories"], sentences, options.limits, words)
         if keep:
             cut = kept.own_cut(transcript, cut)
         own_titles = transcript.titles if keep else ()
@@ -151,6 +154,7 @@ def _as_transcript(given: Transcript | str | Sequence[str]) -> Transcript:
         )
     if not transcript.sentences:
         raise InputError("There are no words to segment.")
+    size_limit.check_words([sentence.text for sentence in transcript.sentences])
     return transcript
 
 

@@ -23,6 +23,8 @@ _ON_A_LETTER = (
 )
 #: From Thai on, less the punctuation of English. Unlike the exact class, it is quick to compile.
 _MAY_BE_UNSPACED = "[^\0-\u0dff\u1800-\u2fff]"
+#: In characters. A list of all the words would take ten times the memory of their text.
+_PART = 1 << 17
 
 
 def has_unspaced_script(text: str) -> bool:
@@ -41,8 +43,16 @@ def split_words(text: str) -> list[str]:
     return word_pattern(text).findall(text) if has_unspaced_script(text) else text.split()
 
 
-def count_words(text: str) -> int:
-    return len(text.split() if text.isascii() else split_words(text))
+def count_words(text: str, enough: float = float("inf")) -> int:
+    """A long text is counted in parts, and no further once it has more than ``enough``."""
+    if len(text) <= _PART:
+        return len(text.split() if text.isascii() else split_words(text))
+    words = start = 0
+    while start < len(text) and words <= enough:
+        between = _compiled(r"[\s。]").search(text, start + _PART // 2, start + _PART)
+        end = between.end() if between else start + _PART
+        words, start = words + count_words(text[start:end]), end
+    return words
 
 
 def join_lines(lines: Iterable[str]) -> str:

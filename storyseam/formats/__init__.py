@@ -26,6 +26,7 @@ from storyseam.formats.options import ReadOptions
 from storyseam.formats.recognizers import choice, reader
 from storyseam.formats.recognizers.choice import is_corpus_record
 from storyseam.formats.registry import CHAPTERS, INPUT_FORMATS, TEXT_FORMATS, format_of
+from storyseam.text import size_limit
 from storyseam.text.sentences import split_text
 from storyseam.transcript import Transcript
 
@@ -46,6 +47,8 @@ __all__ = [
 _DEFAULTS = ReadOptions()
 _OPENING_CHARACTERS = 4000
 _MOST_WARNINGS = 20
+#: Reading so much STL or SCC takes the memory of a word in other formats.
+_BROADCAST_BYTES_A_WORD = 6
 
 
 def read_all(path: source.Source, options: ReadOptions = _DEFAULTS) -> list[Transcript]:
@@ -75,6 +78,7 @@ def parse(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> list[Tran
         data = source.unpack(data)
         chosen = options.input_format
         if chosen == "stl" or (chosen is None and broadcast.is_stl(data)):
+            size_limit.check_bulk(len(data) // _BROADCAST_BYTES_A_WORD)
             return [_finished(name, "", broadcast.read_stl(data), "stl", options)]
         if chosen == "docx" or word.is_zip(data):
             options = replace(options, input_format=None if chosen == "docx" else chosen)
@@ -126,6 +130,9 @@ def _parse_text(text: str, name: str, options: ReadOptions) -> list[Transcript]:
         warnings = () if options.input_format else tuple(check.of_prose(text))
         return [_with_words(Transcript(_stem(name), split_text(text), (), warnings), "text")]
     if input_format in TEXT_FORMATS and not (input_format == "youtube" and json_text.is_json(text)):
+        size_limit.check_markup(typed)
+        if input_format == "scc":
+            size_limit.check_bulk(len(typed) // _BROADCAST_BYTES_A_WORD)
         _, read, has_frames = TEXT_FORMATS[input_format]
         reading = read(typed, options.frame_rate) if has_frames else read(typed)
         return [_finished(name, typed, reading, input_format, options)]
@@ -133,6 +140,7 @@ def _parse_text(text: str, name: str, options: ReadOptions) -> list[Transcript]:
 
 
 def _parse_json(text: str, name: str, options: ReadOptions) -> list[Transcript]:
+    size_limit.check_json(text)
     chosen = options.input_format
     items = [
         (line, item)
@@ -145,11 +153,9 @@ def _parse_json(text: str, name: str, options: ReadOptions) -> list[Transcript]:
     if chosen == "youtube" or (chosen is None and any(map(youtube.is_json3, values[:1]))):
         return [_finished(name, text, youtube.read_json3(values), "youtube", options)]
     if found := choice.choose(values, chosen):
-        return [
-            _finished(
-                name, text, reader.read(found, options.frame_rate), found.layout.name, options
-            )
-        ]
+        reading, layout = reader.read(found, options.frame_rate), found.layout.name
+        del items, values, found  # They take more memory than all that follows.
+        return [_finished(name, text, reading, layout, options)]
     if chosen:
         raise InputError(
             f"it is not laid out as {chosen}. Leave out --input-format, or correct it."
@@ -173,6 +179,8 @@ def _finished(
     """The steps that follow every reader of cues."""
     reading.cues = word_pieces.joined(reading.cues, reading.cuts_words)
     reading.cues = repeats.without_regrown_words(reading.cues)
+    size_limit.check_words([cue.text for cue in reading.cues])
+    size_limit.check_bulk(sum(2 + len(cue.words) for cue in reading.cues))
     speech_rate.settle(reading, options.time_unit)
     transcript = _with_words(assemble(_stem(name), reading), input_format)
     doubts = check.of_reading(

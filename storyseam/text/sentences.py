@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from storyseam.errors import InputError
+from storyseam.text import size_limit
 from storyseam.text.language_tags import language_code
 from storyseam.text.languages import ENGLISH, detect_language
 from storyseam.text.speaker_marks import Mark, find_chevrons, find_labels
@@ -21,8 +22,10 @@ UNIT_WORDS = 10
 #: A longer stretch has no sentence punctuation, and nor has a text whose average is longer.
 MAX_SENTENCE_WORDS = 80
 _SHORTEST, _LONGEST = UNIT_WORDS - 4, UNIT_WORDS + 4
-#: Past this many, a text may have one sentence to so many bytes. Talk has one to 40 or more.
-_FREE_SENTENCES, _DENSEST_BYTES = 5000, 12
+#: Past this many, a text may have one change of speaker to so many bytes.
+_FREE_MARKS, _BYTES_A_MARK = 5000, 12
+#: Likewise for its sentences. Talk has one to 40 bytes or more.
+_FREE_SENTENCES, _BYTES_A_SENTENCE = 1000, 20
 #: The sentences of a denser text are joined to at least this length.
 _UNIT_CHARACTERS = 50
 
@@ -77,6 +80,7 @@ def split_text(text: str) -> tuple[Sentence, ...]:
 
     ``>>``, ``>>>`` and ``Name:`` lie between sentences and describe the next.
     """
+    size_limit.check_words([text])
     return split_at_marks(
         text, sorted(find_chevrons(text) + find_labels(text), key=lambda mark: mark.start)
     )
@@ -97,7 +101,8 @@ def split_at_marks(
         if punctuated is None:
             punctuated = other_sentences.full_stops(text) * MAX_SENTENCE_WORDS > count_words(text)
     if punctuated is None:
-        punctuated = len(_FULL_STOP.findall(text)) * MAX_SENTENCE_WORDS > text.count(" ")
+        needed = text.count(" ") // MAX_SENTENCE_WORDS
+        punctuated = any(islice(_FULL_STOP.finditer(text), needed, None))
     longest = MAX_SENTENCE_WORDS if punctuated else _LONGEST
     fresh_start = _FRESH_START_IN_ONE_CASE if text.isupper() or text.islower() else _FRESH_START
     shortest = _shortest_sentence(text, len(marks))
@@ -130,12 +135,12 @@ def _shortest_sentence(text: str, marks: int) -> int:
     if len(text) < _FREE_SENTENCES:
         return 0
     size = len(text) if text.isascii() else len(text.encode(errors="replace"))
-    most = _FREE_SENTENCES + size // _DENSEST_BYTES
-    if marks > most:
+    if marks > (most := _FREE_MARKS + size // _BYTES_A_MARK):
         raise InputError(
             f"it has {marks:,} changes of speaker, and the limit for its {size:,} bytes of text "
             f"is {most:,}. If they are not changes, remove their labels or marks."
         )
+    most = _FREE_SENTENCES + size // _BYTES_A_SENTENCE
     is_dense = sum(map(text.count, _SIGNS)) > most
     is_dense = is_dense and any(islice(_CANDIDATE.finditer(text), most, None))
     return _UNIT_CHARACTERS if is_dense else 0
@@ -194,6 +199,4 @@ def _ends(text: str, candidate: re.Match[str], fresh_start: re.Pattern[str]) -> 
 
 def _units(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Runs of about ``UNIT_WORDS`` words, which end with a line where one ends nearby."""
-    while unit := _UNIT.search(text, start, end):
-        yield unit.span()
-        start = unit.end()
+    return (unit.span() for unit in _UNIT.finditer(text, start, end))

@@ -5,13 +5,16 @@ import zipfile
 
 import pytest
 
+import storyseam
 from storyseam import formats
 from storyseam.errors import InputError
 from storyseam.formats.documents import word
 from storyseam.scorer import LONGEST_SENTENCE, PreparedText
 from storyseam.serving.windows import windows
+from storyseam.text import size_limit
+from storyseam.words import count_words
 from tests.formats.makers.documents import docx
-from tests.formats.samples import read, texts
+from tests.formats.samples import SAMPLES, read, texts
 
 SIZE = 600_000
 
@@ -76,3 +79,47 @@ def test_a_zip_archive_that_is_no_word_file():
 def test_a_thousand_damaged_cues_give_a_screenful_of_warnings():
     content = "WEBVTT\n" + "".join(f"\n00:0x.000 --> 00:01.000\nLine {n}.\n" for n in range(1000))
     assert read(content).warnings[20:] == ("and 980 more warnings",)
+
+
+@pytest.mark.parametrize("name", ["typed.txt", "voices.vtt", "aws.json", "table.csv"])
+def test_a_transcript_past_the_limit_on_words_is_refused_until_it_is_raised(name, monkeypatch):
+    monkeypatch.setenv(size_limit.VARIABLE, "11")
+    with pytest.raises(InputError, match=r"show.txt: .* than 11 words.* set STORYSEAM_MAX_WORDS"):
+        read(SAMPLES[name][1])
+    monkeypatch.setenv(size_limit.VARIABLE, "1,000")
+    assert len(read(SAMPLES[name][1]).sentences) == 3
+
+
+@pytest.mark.parametrize(
+    "content", ["WEBVTT\n\n" + "00:01.000 --> 00:02.000\n<i></i>\n\n" * 99, f"[{'[],' * 999}"]
+)
+def test_markup_past_the_limit_is_refused_before_it_is_read(content, monkeypatch):
+    monkeypatch.setenv(size_limit.VARIABLE, "100")
+    with pytest.raises(InputError, match="with its times and markup"):
+        read(content)
+
+
+def test_the_limit_on_words_is_on_each_transcript_of_a_corpus(monkeypatch):
+    monkeypatch.setenv(size_limit.VARIABLE, "20")
+    assert len(formats.parse(f"{SAMPLES['corpus.jsonl'][1]}\n".encode() * 5, "a.jsonl")) == 5
+    assert len(storyseam.load().segment(["Two words."] * 10).sentences) == 10
+    with pytest.raises(InputError, match="more than 20 words"):
+        storyseam.load().segment(["Two words."] * 11)
+
+
+@pytest.mark.parametrize("given", ["0", "-5", "many", "1e6"])
+def test_a_limit_that_is_no_number_is_named(given, monkeypatch):
+    monkeypatch.setenv(size_limit.VARIABLE, given)
+    with pytest.raises(InputError, match=f"STORYSEAM_MAX_WORDS is '{given}'"):
+        read("Hello.")
+
+
+@pytest.mark.parametrize("unit", ["Yes. ", "Absolutely. ", "Unquestionably! "])
+def test_one_word_sentences_cost_a_model_no_more_rows_than_talk(unit):
+    assert len(read(unit * 10_000).sentences) < len(unit) * 10_000 / 45
+
+
+@pytest.mark.parametrize("unit", ["so we go\n", "今天天气很好。"])
+def test_a_long_text_is_counted_in_parts(unit):
+    assert count_words(unit * 50_000) == 50_000 * count_words(unit)
+    assert 10 < count_words(unit * 50_000, enough=10) < 50_000
