@@ -7,7 +7,7 @@ import pytest
 from storyseam import bundled
 from storyseam.components.artifacts import Vocabulary
 from storyseam.components.data.tf_tokenizer import GraphTokenizer
-from storyseam.text.tokenizer import TextPreparation, Tokenizer
+from storyseam.text.tokenizer import TextPreparation, Tokenizer, for_any_script
 from tests.pipeline import runs
 
 PIECES = Vocabulary(str(bundled.VECTORS)).preparation()
@@ -25,6 +25,7 @@ PARTS = [
         "x" * 101,
     ],
     *["—", "…", "--", "♪", "🙂", "日本語", "Ελλάς", "İ", "ﬁne", "½", "™", "[SEP]", "##ing", "`"],
+    *["सड़क", "ถนน", "الطريق؟", "。", "«", "¿", "\x85", "\x1c", "\u3000"],
     *["It", "it", "3", ".", ",", "?!"],
     *[" ", " ", "\t", "\n", "\u00a0", "\u200b", "\u00ad", "\x00", "\ufeff", "\u2028", "\uff21"],
 ]
@@ -32,8 +33,14 @@ PARTS = [
 
 @pytest.mark.parametrize(
     "preparation",
-    [PIECES, TextPreparation("words", TABLE, unknown=1), TextPreparation("stems", TABLE)],
-    ids=lambda preparation: preparation.kind,
+    [
+        PIECES,
+        TextPreparation("words", TABLE, unknown=1),
+        TextPreparation("stems", TABLE),
+        for_any_script(TextPreparation("words", TABLE | {"日": 9, "सड़क": 10}, unknown=1)),
+        Vocabulary(str(bundled.vectors("multilingual"))).preparation(),
+    ],
+    ids=["pieces", "words", "stems", "any script", "multilingual"],
 )
 def test_both_give_equal_ids(preparation):
     choose = random.Random(0)
