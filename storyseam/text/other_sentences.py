@@ -61,8 +61,8 @@ def spans(
 
 
 def _most_words(piece: str, longest: int) -> int:
-    """Chinese joins with commas what other languages would write as several sentences."""
-    return 2 * longest if piece.count("，") > 2 else longest
+    """Many languages join with commas what English would write as several sentences."""
+    return 2 * longest if piece.count("，") + piece.count(",") > 2 else longest
 
 
 def _cuts(text: str, start: int, end: int, language: str, shortest: int) -> Iterator[int]:

@@ -14,14 +14,18 @@ LONGEST_MEAN_TURN_WORDS = 250
 _CHEVRONS = re.compile(r">(?<![^\s.?!,\"\])-]>)>+")
 #: As whisper.cpp marks a change.
 _TURN = "[SPEAKER_TURN]"
+#: Letters, with the vowel signs of Arabic and of the Indic scripts, which ``\w`` leaves out.
+_IN_NAME = r"[\w.'’\u064b-\u065f\u0900-\u0963\u0981-\u0df3\u0e31-\u0e4e-]"
 _LABEL = re.compile(
-    r"""(?:^|(?<=>>))[ \t]{0,40} (?:[-–][ ]?)?
+    rf"""(?:^|(?<=>>))[ \t]{{0,40}} (?:[-–][ ]?)?
     (?P<bold>\*\*)?
-    (?P<name>[^\W\d_][\w.'’-]{0,30}(?:[ ]\#?\w[\w.'’-]{0,30}){0,4})
-    (?P<surname_first>,[ ][A-Z][a-z]{1,20})?
-    (?:[ ]?[(\[][^()\[\]\n]{1,40}[)\]])?                       # (voice-over)
-    (?:,[ ][^a-z:\n(]{2,80}(?:\([^()\n]{1,40}\))?)?            # , CNN ANCHOR
-    (?(bold)(?:\*\*:|:\*\*)|[ ]?:)(?=\s|[A-Z][a-z])""",
+    (?P<name>[^\W\d_]{_IN_NAME}{{0,30}}(?:[ ]\#?\w{_IN_NAME}{{0,30}}){{0,4}})
+    (?P<surname_first>,[ ][A-Z][a-z]{{1,20}})?
+    (?:[ ]?[(\[][^()\[\]\n]{{1,40}}[)\]])?                     # (voice-over)
+    (?:,[ ][^a-z:\n(]{{2,80}}(?:\([^()\n]{{1,40}}\))?)?        # , CNN ANCHOR
+    (?: (?(bold)(?:\*\*:|:\*\*)|[ ]?:) (?=\s|[A-Z][a-z])
+      | (?<!\w{{9}}) (?<![说說道示出调調称稱]) (?:：|:(?=[^\0-\u2fff])) )  # short, and no verb
+    """,
     re.MULTILINE | re.VERBOSE,
 )
 _BRACKETED = re.compile(
@@ -179,7 +183,7 @@ def _may_be_a_name(name: str) -> bool:
 
 def _labels_with_colons(text: str) -> list[Mark]:
     """The ``Name:`` labels. One colon proves little, so the whole text is the evidence."""
-    if ":" not in text:
+    if ":" not in text and "：" not in text:
         return []
     text = text.replace("\xa0", " ")
     found = [

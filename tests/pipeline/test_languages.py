@@ -1,4 +1,3 @@
-# ruff: noqa: RUF001
 """Training on languages other than English."""
 
 import numpy as np

@@ -47,6 +47,19 @@ def test_text_with_no_punctuation_is_cut_into_units(phrase):
     assert 5 <= min(sizes[:-1]) <= max(sizes) <= 15
 
 
+@pytest.mark.parametrize(
+    ("names", "colon", "words"),
+    [(["主持人", "记者"], "：", "今天下雨了。"), (["राम", "सीता"], ": ", "सड़क बंद है।")],
+)
+def test_speakers_are_named_in_any_script(names, colon, words):
+    sentences = split_text("\n".join(name + colon + words for name in 2 * names))
+    assert [(each.speaker, each.text) for each in sentences] == [(n, words) for n in 2 * names]
+
+
+def test_a_chinese_quotation_names_no_speaker():
+    assert not any(each.speaker for each in split_text("他说：今天下雨了。\n她说：路关了。\n" * 2))
+
+
 def test_chinese_cues_are_joined_with_no_space():
     cues = ["经过一个星期的大雨，河边的", "道路今晚已经\n关闭。明天", "天气转晴。"]
     srt = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{c}\n\n" for n, c in enumerate(cues))
