@@ -19,8 +19,8 @@ VECTOR_FOLDERS: dict[Pieces, str] = {"english": "vectors", "multilingual": "mult
 VECTORS = ROOT / VECTOR_FOLDERS["english"]
 MULTILINGUAL = "multilingual"
 NAMES = ("fast", "accurate", MULTILINGUAL)
-#: Results report it, as in ``fast/1``. It goes up when a release changes any weights here.
-VERSION = 1
+#: Results report it, as in ``fast/2``. It goes up when a release changes any weights here.
+VERSION = 2
 #: The name of the ONNX graph in a model's folder.
 GRAPH = "network.onnx"
 #: And that of one layer of the sentence encoder, if it has one.

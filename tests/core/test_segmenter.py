@@ -42,7 +42,7 @@ def starts(spans):
 
 def test_stories_and_turns_cover_every_sentence_once(segmenter):
     result = segmenter.segment(PROGRAMMES[0].unlabelled())
-    assert result.models == {"stories": "fast/1", "speakers": "fast/1"}
+    assert result.models == {"stories": "fast/2", "speakers": "fast/2"}
     for spans in (result.stories, result.turns):
         assert len(spans) > 3
         assert (spans[0].first_sentence, spans[-1].last_sentence) == (0, len(TEXTS) - 1)

@@ -86,7 +86,7 @@ def test_the_encoder_reads_each_sentence_alone_in_keras_and_in_onnx(hub):
 
 def test_accurate_finds_stories_and_suits_the_stock_server(hub):
     scores = evaluate(storyseam.load("accurate"), PROGRAMMES)
-    assert (scores["stories"]["model"], scores["speakers"]["model"]) == ("accurate/1", "fast/1")
+    assert (scores["stories"]["model"], scores["speakers"]["model"]) == ("accurate/2", "fast/2")
     assert scores["stories"]["f1"] > 0.8
     folder, text = saved_model("accurate", "stories"), PreparedText.of(PROGRAMMES[0])
     served = SavedModelScorer(folder).score(text.sentences, text.evidence("stories"))

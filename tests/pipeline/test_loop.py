@@ -95,7 +95,7 @@ def test_the_export_loads_with_no_project_code(serving):
 
 def test_three_transports_give_one_result(serving, server):
     local = storyseam.load(serving).segment(PROGRAMME)
-    assert local.models == {"stories": "hierarchical_rnn/1", "speakers": "fast/1"}
+    assert local.models == {"stories": "hierarchical_rnn/1", "speakers": "fast/2"}
     assert len(local.stories) > 1
     for url in (server.grpc, server.rest):
         with storyseam.connect(url) as segmenter:

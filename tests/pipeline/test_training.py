@@ -128,4 +128,4 @@ def test_a_sweep_of_the_speaker_model_nests_its_runs_and_serves_the_best(tmp_pat
     assert runs.ran(report).count("examples") == 1
     assert ops_outside_stock_server(f"{tmp_path}/serving/speakers/1") == []
     result = storyseam.load(tmp_path / "serving").segment("Is it open? Yes, it is.")
-    assert result.models == {"stories": "fast/1", "speakers": "context_rnn/1"}
+    assert result.models == {"stories": "fast/2", "speakers": "context_rnn/1"}
