@@ -1,4 +1,4 @@
-"""XML as a tree without namespaces. No entity is resolved, and depth has a limit."""
+"""XML as a tree without namespaces. No entity is resolved, and depth and size have limits."""
 
 import re
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -7,6 +7,8 @@ from xml.parsers import expat
 from storyseam.errors import InputError
 
 MAX_DEPTH = 300
+#: A small zip archive can hold millions of empty elements, and each takes memory.
+MAX_ELEMENTS = 2_000_000
 
 _ROOT = re.compile(r"(?:\s|<\?[^<>]*+>|<!--(?s:.*?)-->|<!DOCTYPE[^<>]*+>)*+<(?:\w+:)?(\w+)[\s>/]")
 
@@ -18,11 +20,14 @@ def root_name(text: str) -> str | None:
 
 def parse(document: str | bytes) -> Element:
     builder = TreeBuilder()
-    depth = 0
+    depth = elements = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
+        nonlocal depth, elements
         depth += 1
+        elements += 1
+        if elements > MAX_ELEMENTS:
+            raise InputError(f"its XML has over {MAX_ELEMENTS:,} elements. Split it.")
         if depth > MAX_DEPTH:
             raise InputError(f"its XML is nested over {MAX_DEPTH} deep, as no transcript is.")
         builder.start(_local(tag), {_local(key): value for key, value in attributes.items()})

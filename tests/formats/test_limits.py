@@ -8,6 +8,7 @@ import pytest
 import storyseam
 from storyseam import formats
 from storyseam.errors import InputError
+from storyseam.formats import xml_text
 from storyseam.formats.documents import word
 from storyseam.scorer import LONGEST_SENTENCE, PreparedText
 from storyseam.serving.windows import windows
@@ -49,6 +50,12 @@ def test_a_word_file_that_unpacks_past_the_limit(monkeypatch):
     monkeypatch.setattr(word, "MAX_BYTES", 10_000)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         formats.parse(docx("<w:p/>" * 10_000), "a.docx")
+
+
+def test_a_word_file_of_empty_elements(monkeypatch):
+    monkeypatch.setattr(xml_text, "MAX_ELEMENTS", 1000)
+    with pytest.raises(InputError, match="over 1,000 elements"):
+        formats.parse(docx("<w:p/>" * 1000), "a.docx")
 
 
 def test_a_word_file_that_is_nested_too_deep():
