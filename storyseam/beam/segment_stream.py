@@ -26,6 +26,7 @@ from storyseam.transcript import Sentence
 #: A caption is known again for this many captions, which is about half an hour of television.
 REMEMBERED_CAPTIONS = 1000
 
+_BACKLOG_PARTS = 8
 _LOG = logging.getLogger(__name__)
 _NO_TIME = MIN_TIMESTAMP.micros
 
@@ -150,9 +151,9 @@ class _Listen(beam.DoFn):
             channel.silent_at = None
         channel.state = stream.state
         stored.write(channel)
-        if times := times + [channel.silent_at] * (channel.silent_at is not None):
-            wakes_at.write(min(times) + self._wait + 1)
-            wake.set(Timestamp(micros=min(times) + self._wait + 1))
+        if (due := _next_due(times, channel.silent_at)) is not None:
+            wakes_at.write(due + self._wait + 1)
+            wake.set(Timestamp(micros=due + self._wait + 1))
         else:
             wakes_at.clear()
 
@@ -207,6 +208,13 @@ class _Listen(beam.DoFn):
         except InputError as error:  # A runner would try it again for ever.
             _count("unreadable")
             _LOG.warning("A caption is skipped: %s", error)
+
+
+def _next_due(waiting: list[int], silent_at: int | None) -> int | None:
+    """Each wake reads all that waits, so a backlog is heard a part at a time, not one by one."""
+    if skipped := len(waiting) // _BACKLOG_PARTS:
+        return waiting[skipped]
+    return min(waiting if silent_at is None else [*waiting, silent_at], default=None)
 
 
 def _cue(caption: Any, channel: Any) -> Cue:

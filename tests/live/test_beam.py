@@ -102,6 +102,17 @@ def test_a_replay_from_before_the_remembered_captions_is_dropped(tmp_path, monke
     assert story_words(events(found["one"])) == ["A.", "B.", "C.", "D."]
 
 
+def test_a_backlog_is_not_read_again_for_each_caption(tmp_path, monkeypatch):
+    wakes, next_due = [], segment_stream._next_due
+    monkeypatch.setattr(segment_stream, "_next_due", lambda *a: wakes.append(a) or next_due(*a))
+    captions = timed([FILLER] * 200)
+    feed = Feed().add_elements([element("one", caption) for caption in captions])
+    feed.advance_watermark_to(900).advance_watermark_to_infinity()
+    found, _ = run(feed, SegmentStream(WORDS), tmp_path)
+    assert events(found["one"]) == all_events(word_stream(), captions)
+    assert 0 < sum(len(waiting) for waiting, _ in wakes) < 10 * len(captions)
+
+
 def test_a_bounded_collection_is_ordered_by_the_captions_own_times(tmp_path):
     sentences = storyseam.read(PROGRAMME).sentences[:40]
     source = beam.Create([("one", sentence) for sentence in sentences[::-1] + sentences[:3]])
