@@ -20,6 +20,7 @@ from tests.live.feeds import (
     programme_captions,
     story_words,
 )
+from tests.writers.ffmpeg import needs_ffmpeg
 
 
 def events_of(output):
@@ -36,6 +37,16 @@ def test_json_lines_give_the_events_of_the_python_stream():
         "Warning: line 6 is skipped: its JSON is broken: '{broken'\n",
     )
     assert events_of(run.stdout) == all_events(storyseam.load().stream(delay_words=30), captions)
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("muxer", ["srt", "webvtt"])
+def test_ffmpeg_feeds_it_every_word(monkeypatch, muxer):
+    monkeypatch.setattr(storyseam, "load", lambda *_, **__: storyseam.Segmenter(WordScorer()))
+    feed = subprocess.check_output(["ffmpeg", "-nostdin", "-i", PROGRAMME, "-f", muxer, "-"])
+    run = CliRunner().invoke(main, ["live", "-"], input=feed)
+    spoken = " ".join(text for text, *_ in programme_captions()).split()
+    assert (story_words(events_of(run.stdout)), run.stderr) == (spoken, "")
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def command(
     \b
     Examples:
       storyseam live --follow captions.vtt
-      ffmpeg -v error -re -i show.mkv -map 0:s:0 -f srt -flush_packets 1 - | storyseam live
+      ffmpeg -v error -re -i show.mkv -map 0:s:0 -f srt - | storyseam live
     """
     reader = FeedReader(_warn, encoding)
     with Stop() as stop, source.open(titler.choice()) as segmenter, warnings.catch_warnings():
