@@ -2,13 +2,21 @@
 
 import difflib
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import yaml
-from pydantic import BaseModel, Field, SerializeAsAny, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    SerializeAsAny,
+    ValidationError,
+    field_serializer,
+    field_validator,
+)
 
 from storyseam import bundled
 from storyseam.components.packaging.stored_model import StoredModel
@@ -22,6 +30,7 @@ from storyseam.keras_models.registry import model_classes
 from storyseam.scorer import Task
 from storyseam.text.language_tags import language_code
 
+_SECRET_FLAG = re.compile(r"--\w*(?:secret|token|password|access_key|connection_string)\w*")
 _NAME = r"^[A-Za-z0-9][\w.-]*$"
 _SWEPT = ("model", "training", "examples", "text", "decoder", "seed")
 _FINE_TUNING = {
@@ -60,6 +69,18 @@ class Config(Section):
     experiment: str = Field("storyseam", min_length=1, description="The MLflow experiment.")
     beam: list[str] = Field([], description="Beam's options, as in [--direct_num_workers=2].")
     bundle: str | None = Field(None, description="Also store the model here, as bundled ones are.")
+
+    @field_serializer("beam", when_used="json")
+    def _without_secrets(self, flags: list[str]) -> list[str]:
+        """The config goes to MLflow, into reports, and into every served version."""
+        shown = []
+        for before, flag in zip(["", *flags], flags, strict=False):
+            name, equals, _ = flag.partition("=")
+            if _SECRET_FLAG.fullmatch(before) and not flag.startswith("--"):
+                shown.append("hidden")
+            else:
+                shown.append(f"{name}=hidden" if equals and _SECRET_FLAG.fullmatch(name) else flag)
+        return shown
 
     @property
     def registered_model(self) -> str:

@@ -1,11 +1,11 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.speed import cold, profile, served, throughput, training
+from benchmarks.speed import archive, cold, profile, served, throughput, training
 
 PARTS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (throughput, cold, served, training, profile)
+    for module in (throughput, archive, cold, served, training, profile)
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.speed")

@@ -121,3 +121,10 @@ def test_the_docs_give_the_defaults_that_differ():
             differing = {k: v for k, v in flattened(values) if "." in k and plain.get(k) != v}
             cells = [f"`{key}: {json.dumps(value)}`" for key, value in differing.items()]
             assert shown == (", ".join(cells).replace('"', "") or "None"), config
+
+
+def test_keys_among_beams_options_are_not_recorded():
+    flags = ["--s3_secret_access_key=abc", "--s3_session_token", "d=ef", "--direct_num_workers=2"]
+    config = parse_config(runs.tree("root", beam=flags), "config.yaml")
+    recorded = ["--s3_secret_access_key=hidden", "--s3_session_token", "hidden", flags[-1]]
+    assert (config.beam, config.model_dump(mode="json")["beam"]) == (flags, recorded)

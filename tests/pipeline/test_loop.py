@@ -10,10 +10,12 @@ import pytest
 from mlflow import MlflowClient
 
 import storyseam
+from storyseam.beam import Segment
 from storyseam.components.artifacts import Topics, Weights
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
 from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 from storyseam.serving.server.launch import running_server
+from tests.batch.test_transform import run as run_transform
 from tests.pipeline import runs
 from tests.serving.stock_batcher import assert_batching_changes_nothing
 
@@ -101,6 +103,12 @@ def test_three_transports_give_one_result(serving, server):
         with storyseam.connect(url) as segmenter:
             assert segmenter.segment(PROGRAMME) == local
             assert segmenter.tasks == ("stories",)
+
+
+def test_a_beam_job_scores_on_the_server(server, tmp_path):
+    transform = Segment(server=server.grpc, turns=False)
+    (row,), _ = run_transform([("flash", "The bridge is shut.")], transform, tmp_path)
+    assert row["models"]["stories"] == "hierarchical_rnn/1"
 
 
 def test_limits_hold_for_the_topic_model_too(server):
