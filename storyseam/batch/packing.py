@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from storyseam.batch.pieces import SMALLEST_PIECE_BYTES
-
 T = TypeVar("T")
 
+#: Under a second's work, so that even a day's programmes keep every core busy.
+_SMALLEST_PART_BYTES = 256 << 10
 #: About a minute's work, which is the most that a killed worker loses.
 _LARGEST_PART_BYTES = 16 << 20
 _EARLIER_BYTES_PER_BYTE = 4
@@ -21,7 +21,7 @@ def pack(items: Iterable[T], size_of: Callable[[T], int], earlier: int = 0) -> I
     for item in items:
         part.append(item)
         size += max(size_of(item), _LEAST_BYTES)
-        wanted = max(SMALLEST_PIECE_BYTES, earlier // _EARLIER_BYTES_PER_BYTE)
+        wanted = max(_SMALLEST_PART_BYTES, earlier // _EARLIER_BYTES_PER_BYTE)
         if size >= min(wanted, _LARGEST_PART_BYTES):
             yield part
             part, size, earlier = [], 0, earlier + size
