@@ -76,7 +76,7 @@ class Export:
         text = storyseam.scorer.PreparedText(sentences)
         scores = storyseam.load()._scorer.score(text, [self.task])[self.task]
         usual = {key: value for key, value in scores.settings.items() if key != "languages"}
-        return replace(scores, settings=usual | {"name": "own"} | self._settings)
+        return replace(scores, version=1, settings=usual | {"name": "own"} | self._settings)
 
 
 def with_exports(**settings):

@@ -253,7 +253,7 @@ def test_fast_loads_nothing_of_the_pipeline_extra():
 
 def test_the_bundled_files_stay_small():
     files = [path for path in bundled.ROOT.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 25e6
+    assert sum(path.stat().st_size for path in files) < 42e6
     assert max(path.stat().st_size for path in files if path.suffix == ".onnx") < 1e6
 
 

@@ -55,7 +55,8 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
         else:
             np.testing.assert_allclose(served.values, light.values, atol=tolerance)
     assert saved.task == task
-    assert (served.settings, served.version) == (light.settings, light.version)
+    hands_over = {"languages": ["en"], "other_languages": "multilingual"}
+    assert (served.settings, served.version) == (light.settings | hands_over, light.version)
 
 
 @pytest.mark.parametrize("task", TASKS)
