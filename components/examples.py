@@ -10,7 +10,7 @@ import numpy as np
 from apache_beam.transforms.combiners import TupleCombineFn
 
 from storyseam import storage
-from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
+from storyseam.components.artifacts import Bundle, Corpus, Examples, Programmes, Topics, Vocabulary
 from storyseam.components.data.beam import (
     BeamOptions,
     ReadRecords,
@@ -31,6 +31,7 @@ from storyseam.components.data.shuffling import (
     fill_programmes,
     in_bucket,
 )
+from storyseam.components.data.teaching import EncodeAndTeach
 from storyseam.components.settings.data import Mixing
 from storyseam.components.topics import nearest_topic
 from storyseam.decoding.grain import length_bias
@@ -56,14 +57,20 @@ def examples(
     seed: int,
     beam_options: BeamOptions,
     articles: Corpus | None = None,
+    unlabelled: Corpus | None = None,
+    teacher: Bundle | None = None,
 ) -> None:
-    """Sentences are labelled with their story's topic or, without topics, by where spans begin."""
+    """Sentences are labelled with their story's topic or, without topics, by where spans begin.
+
+    ``teacher`` is given so that the stage is redone when its weights change.
+    """
     statistics = corpus.statistics()["train"]
+    known = {*statistics, *(unlabelled.statistics()["train"] if unlabelled else ())}
     for key in ("weights", "conversations", "offsets", "interviews", "untitled_stories"):
-        if strangers := set(getattr(mixing, key)) - statistics.keys():
+        if strangers := set(getattr(mixing, key)) - known:
             raise InputError(
                 f"examples.{key} names {', '.join(sorted(strangers))}, but the training corpora "
-                f"are {', '.join(statistics)}. A corpus is named after its folder."
+                f"are {', '.join(sorted(known))}. A corpus is named after its folder."
             )
     encode = Encode(vocabulary, task, mixing.untitled_stories)
     words = {name: c["words"] * mixing.weights.get(name, 1) for name, c in statistics.items()}
@@ -74,16 +81,25 @@ def examples(
         if articles:
             scripts = root | ReadScripts(articles, seed)
             transcripts = (transcripts, scripts) | "Add scripts" >> beam.Flatten()
+        taught = EncodeAndTeach(vocabulary, mixing, labelled=True) if teacher else encode
         copies = (
             transcripts
-            | "Encode train" >> beam.ParDo(encode)
+            | "Encode train" >> beam.ParDo(taught)
             | "Mark train" >> beam.Map(_with_corpus, list(statistics), mixing)
             | beam.ParDo(resample).with_outputs(_WHOLE, _STORY)
         )
         joined = copies[_STORY] | "Shuffle stories" >> Shuffled()
         joined |= beam.ParDo(_Join(vocabulary, mixing, seed))
+        programmes = [copies[_WHOLE], joined]
+        if unlabelled:
+            programmes.append(
+                root
+                | "Read unlabelled" >> ReadRecords(unlabelled.shards("train"))
+                | "Teach" >> beam.ParDo(EncodeAndTeach(vocabulary, mixing, labelled=False))
+                | "Copy unlabelled" >> beam.FlatMap(_in_each_shuffle, mixing, seed)
+            )
         train = (
-            (copies[_WHOLE], joined)
+            programmes
             | beam.Flatten()
             | beam.ParDo(_Vary(vocabulary, mixing, mixing.shuffles * sum(words.values())))
             | "Shuffle records" >> Shuffled()
@@ -112,6 +128,7 @@ def examples(
         "epoch": max(train_count // mixing.shuffles, 1),
         "tokens": max(tokens // mixing.shuffles, 1),
         "corpora": len(statistics),
+        "taught": teacher is not None,
         "validation": validation_count,
     }
     storage.write_json(output / "summary.json", summary)
@@ -127,6 +144,12 @@ def _with_corpus(encoded: Encoded, corpora: list[str], mixing: Mixing) -> Encode
     elif mixing.conversations and encoded.corpus in corpora:
         side[Side.NEWS] = 1
     return encoded._replace(passage=encoded.passage.with_side(side))
+
+
+def _in_each_shuffle(encoded: Encoded, mixing: Mixing, seed: int) -> list[tuple[int, Passage]]:
+    random = random_for(seed, encoded.identity)
+    copies = mixing.shuffles * mixing.weights.get(encoded.corpus, 1) + random.random()
+    return [(_draw(random), encoded.passage) for _ in range(int(copies))]
 
 
 class _Labeller(beam.DoFn):
@@ -249,7 +272,10 @@ class _Join(beam.DoFn):
         for programme in programmes:
             parts = [item.passage for item in programme]
             if share and random.random() < share:
-                parts = framed(programme, self._tokenizer, random) or parts
+                parts = (
+                    framed(programme, self._mixing.spoken_headlines, self._tokenizer, random)
+                    or parts
+                )
             yield _draw(random), Passage.join(parts)
 
 

@@ -52,6 +52,7 @@ def train(
             without_encoder(model, examples, batches),
             summary.get("corpora", 0),
             training.label_blur,
+            summary.get("taught", False),
         )
         batches.side_inputs = [
             name for name in (objectives.CORPUS, objectives.BIAS) if name in head.input

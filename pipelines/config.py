@@ -193,6 +193,10 @@ def parse_config(tree: Tree, source: str) -> Config:
         raise InputError(f"{source}: {name} reads no punctuation. Leave out examples.bare_share.")
     if settings.text != "pieces" and (config.bundle or config.vectors.train):
         raise InputError(f"{source}: bundle and vectors are for fast and accurate, not {name}.")
+    if config.examples.teacher and (task, settings.target) != ("stories", "gaps"):
+        raise InputError(f"{source}: examples.teacher is for fast and accurate, on stories.")
+    if config.examples.unlabelled and not config.examples.teacher:
+        raise InputError(f"{source}: examples.unlabelled needs examples.teacher to label them.")
     if inherited and config.vectors.train:
         raise InputError(f"{source}: {start} needs the bundled vectors. Leave out vectors.train.")
     if start and config.vectors.pieces not in (None, bundled.pieces_of(start, task)):

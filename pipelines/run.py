@@ -10,6 +10,7 @@ from functools import partial
 from storyseam import bundled, storage
 from storyseam.components import gate
 from storyseam.components.artifacts import (
+    Bundle,
     Corpus,
     Evaluation,
     Examples,
@@ -44,6 +45,7 @@ from storyseam.pipelines.experiment import Experiment, Trained
 from storyseam.pipelines.promotion import release
 from storyseam.pipelines.reports import Report, reports_of, save_report
 from storyseam.pipelines.runner import Runner, working_in
+from storyseam.scorer import Task
 from storyseam.text.languages import COVERED, ENGLISH
 
 
@@ -137,7 +139,9 @@ def prepare(
             seed=config.seed,
             beam_options=config.beam,
         )
-    scripts = config.examples.articles
+    scripts, unlabelled = config.examples.articles, config.examples.unlabelled
+    # The stage's key covers those files themselves, wherever they lie.
+    mixing = {"programme_words": length, "articles": [], "unlabelled": []}
     records = runner.run(
         examples,
         corpus=corpus,
@@ -146,8 +150,9 @@ def prepare(
         topics=clusters,
         task=config.task,
         articles=_read_unlabelled(runner, config, scripts) if scripts else None,
-        # The stage's key covers the articles themselves, wherever they lie.
-        mixing=config.examples.model_copy(update={"programme_words": length, "articles": []}),
+        unlabelled=_read_unlabelled(runner, config, unlabelled) if unlabelled else None,
+        teacher=_bundled(runner, config.examples.teacher, config.task),
+        mixing=config.examples.model_copy(update=mixing),
         seed=config.seed,
         beam_options=config.beam,
     )
@@ -156,10 +161,7 @@ def prepare(
 
 def train_model(runner: Runner, corpus: Corpus, config: Config, on_epoch: OnEpoch) -> Trained:
     held_out, words, clusters, records = prepare(runner, config, corpus)
-    start = None
-    if name := config.start_from:
-        contents = bundles.digest(bundled.folder(name, config.task))
-        start = runner.run(bundles.bundled_model, name=name, task=config.task, contents=contents)
+    start = _bundled(runner, config.start_from, config.task)
     weights = runner.run(
         train,
         examples=records,
@@ -181,6 +183,13 @@ def train_model(runner: Runner, corpus: Corpus, config: Config, on_epoch: OnEpoc
         decoding=config.decoder,
     )
     return Trained(config, held_out, words, clusters, weights, decoder)
+
+
+def _bundled(runner: Runner, name: str | None, task: Task) -> Bundle | None:
+    if name is None:
+        return None
+    contents = bundles.digest(bundled.folder(name, task))
+    return runner.run(bundles.bundled_model, name=name, task=task, contents=contents)
 
 
 def _vocabulary(runner: Runner, config: Config, corpus: Corpus) -> Vocabulary:

@@ -9,7 +9,7 @@ from storyseam.components.artifacts import Examples
 from storyseam.components.data import records
 from storyseam.components.data.passage import Side
 from storyseam.components.settings.training import Training
-from storyseam.components.training.objectives import BIAS, CORPUS
+from storyseam.components.training.objectives import BIAS, CORPUS, TAUGHT
 from storyseam.keras_models.base import TURNS, VOICES
 from storyseam.scorer import KIND_SCORES, NEWS_SCORES, SCORES
 from storyseam.text.tokenizer import TextPreparation
@@ -70,9 +70,11 @@ class Batches:
             counted *= tf.cast(tf.range(tf.shape(labels)[1]) > 0, tf.int32)
         scores = tf.one_hot(labels * counted, self._classes)
         scores = self._soften(scores) if soften else scores
+        corpus = tf.cast(side[..., Side.CORPUS], tf.int32)
+        scores *= tf.cast(corpus >= 0, tf.float32)[..., None]
         targets = {SCORES: scores, VOICES: voices} | _side_targets(scores, side, batch["evidence"])
         targets = {name: targets[name] for name in self.outputs}
-        known = {CORPUS: tf.cast(side[..., Side.CORPUS], tf.int32), BIAS: side[..., Side.BIAS]}
+        known = {CORPUS: tf.maximum(corpus, 0), BIAS: side[..., Side.BIAS]}
         batch |= {name: known[name] for name in self.side_inputs}
         return batch, targets, dict.fromkeys(targets, tf.cast(counted, tf.float32))
 
@@ -102,7 +104,10 @@ def _side_targets(scores: Any, side: Any, evidence: Any) -> Batch:
     begins = scores[..., -1] * news
     hidden = tf.cast(evidence[..., 1:] < 0, tf.float32)
     kind_weight = tf.where(news > 0, _NEWS_KIND_WEIGHT, 1.0)[..., None]
+    changes, of_news = side[..., Side.TAUGHT], side[..., Side.TAUGHT_NEWS]
+    taught = tf.stack([1 - changes, changes - of_news, of_news], -1)
     return {
+        TAUGHT: taught * tf.cast(changes >= 0, tf.float32)[..., None],
         NEWS_SCORES: tf.stack([1 - begins, begins], -1) * tf.cast(news >= 0, tf.float32)[..., None],
         KIND_SCORES: tf.one_hot(tf.cast(kind, tf.int32), len(KINDS)) * kind_weight,
         TURNS: tf.one_hot(tf.cast(turn, tf.int32), 2) * hidden,

@@ -19,6 +19,7 @@ _EXCERPT_SHARE, _EXCERPT_SENTENCES = 0.1, 45
 _EXCERPT_ODDS = (0, 0, 0, 1, 1, 8)
 #: The shares of stories that get these, where the language has such phrases.
 _HAND_OVER_SHARE, _SIGN_OFF_SHARE, _TRANSITION_SHARE = 0.35, 0.12, 0.12
+_HEADLINE_WORDS = range(6, 18)
 
 
 class Item(NamedTuple):
@@ -38,7 +39,7 @@ def excerpts(interview: Passage, random: np.random.Generator) -> Iterator[Item]:
             part = interview.part(first, min(first + length, len(interview)))
             labels = (np.arange(len(part)) == 0).astype(np.int32)
             story = replace(part, labels=labels).with_side(
-                {Side.NEWS: 1, Side.KIND: 0, Side.BIAS: 0}
+                {Side.NEWS: 1, Side.KIND: 0, Side.BIAS: 0, Side.TAUGHT: UNKNOWN}
             )
             yield Item(story, excerpt=True)
 
@@ -53,7 +54,7 @@ def spread(
 
 
 def framed(
-    items: Sequence[Item], tokenizer: Tokenizer, random: np.random.Generator
+    items: Sequence[Item], spoken_share: float, tokenizer: Tokenizer, random: np.random.Generator
 ) -> list[Passage]:
     """The stories between an opening and a closing, and perhaps with a teaser among them.
 
@@ -77,7 +78,9 @@ def framed(
             for index, title in enumerate(titles[: random.integers(1, most + 1)])
         ]
 
-    passages = [item.passage for item in items]
+    passages, spoken = [item.passage for item in items], []
+    if spoken_share and random.random() < spoken_share:
+        spoken = _lift_headlines(passages, random)
     if wording.hand_overs:
         passages = [_presented(story, wording, tokenizer, random) for story in passages]
     middle = int(random.integers(len(items)))
@@ -85,14 +88,32 @@ def framed(
         teaser = [*some(wording.teasers, 1, 1), *teased, *some(wording.stay, 0, 1)]
         passages.insert(middle, _segment(teaser, "break", tokenizer))
     opening = [*some(wording.greetings, 0, 1), *some(wording.idents, 1, 2)]
-    if random.random() < 0.8 and (listed := headlines(items, 6)):
+    if spoken:
+        opening += some(wording.menus, 0, 1)
+    elif random.random() < 0.8 and (listed := headlines(items, 6)):
         opening += [*some(wording.menus, 0, 1), *listed]
     closing = [*some(wording.ends, 1, 1), *some(wording.farewells, 1, 3)]
     return [
         _segment(opening, "opening", tokenizer),
+        *spoken,
         *passages,
         _segment(closing, "closing", tokenizer),
     ]
+
+
+def _lift_headlines(stories: list[Passage], random: np.random.Generator) -> list[Passage]:
+    """Take a short early sentence out of the lead story and some others, to serve as its headline.
+
+    Titles are too terse to pass for speech, so a model that knew only those would miss spoken ones.
+    """
+    lifted, most = [], random.integers(2, 6)
+    for index, story in enumerate(stories):
+        short = np.flatnonzero(np.isin(story.words[1:-1][:8], _HEADLINE_WORDS)) + 1
+        if len(short) and len(lifted) < most and (not index or random.random() < 0.7):
+            before, headline, after = story.split(random.choice(short) + np.arange(2))
+            stories[index] = Passage.join([before, after])
+            lifted.append(headline.with_side({Side.KIND: KINDS.index("opening")}))
+    return lifted
 
 
 def _presented(

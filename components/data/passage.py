@@ -22,13 +22,16 @@ class Side(IntEnum):
     NEWS = 1
     #: Whether a turn begins here, or ``UNKNOWN``. It stays when the evidence is hidden.
     TURN = 2
-    #: Its corpus's number, from 1; or 0.
+    #: Its corpus's number, from 1; or 0; or ``UNKNOWN`` if it has no labels.
     CORPUS = 3
     #: What the decoder will add to the log odds of a boundary here.
     BIAS = 4
+    #: A teacher's probability of a boundary here, or ``UNKNOWN``; and of one between news stories.
+    TAUGHT = 5
+    TAUGHT_NEWS = 6
 
 
-NO_SIDE = np.array([UNKNOWN, UNKNOWN, UNKNOWN, 0, 0], np.float32)
+NO_SIDE = np.array([UNKNOWN, UNKNOWN, UNKNOWN, 0, 0, UNKNOWN, 0], np.float32)
 
 
 @dataclass(frozen=True)
@@ -118,16 +121,22 @@ class Unpunctuator:
         places = np.cumsum(opens_word) - 1 + random.integers(unit_words)
         sizes = np.bincount(places // unit_words)
 
-        first_tokens = (np.cumsum(passage.sizes) - passage.sizes)[passage.labels > 0]
-        boundaries = np.searchsorted(np.flatnonzero(kept), first_tokens).clip(max=len(ids) - 1)
+        first_tokens = np.cumsum(passage.sizes) - passage.sizes
+        firsts = np.searchsorted(np.flatnonzero(kept), first_tokens).clip(max=len(ids) - 1)
+        nearest = ((places[firsts] + unit_words // 2) // unit_words).clip(max=len(sizes) - 1)
         labels = np.zeros(len(sizes), np.int32)
-        labels[((places[boundaries] + unit_words // 2) // unit_words).clip(max=len(sizes) - 1)] = 1
+        labels[nearest[passage.labels > 0]] = 1
 
         words = np.bincount(places[opens_word] // unit_words).astype(np.int32)
         sentences = np.repeat(np.arange(len(passage)), passage.sizes)[kept]
         middles = sentences[np.cumsum(sizes) - sizes // 2 - 1]
         voices, side = passage.voices[middles], passage.side[middles]
         side[:, Side.TURN] = UNKNOWN
+        if passage.side[0, Side.TAUGHT] != UNKNOWN:
+            for column in (Side.TAUGHT, Side.TAUGHT_NEWS):
+                side[:, column] = np.bincount(nearest, passage.side[:, column], len(sizes)).clip(
+                    0, 1
+                )
         evidence = np.full((len(sizes), EVIDENCE_CHANNELS), UNKNOWN, np.float32)
         bare = Passage(ids, sizes.astype(np.int32), words, labels, voices, evidence, side)
         if self._separator is None:

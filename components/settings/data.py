@@ -1,6 +1,6 @@
 """What to read, and how to prepare and mix it."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
@@ -80,6 +80,9 @@ class Mixing(Section):
     framed_share: float = Field(
         0.0, ge=0, le=1, description="Share of pseudo-programmes given an opening and a closing."
     )
+    spoken_headlines: float = Field(
+        0.0, ge=0, le=1, description="Share of those whose headlines are sentences, not titles."
+    )
     conversations: list[str] = Field(
         [], description="Corpora of talk, which stay whole. If any are named, the rest are news."
     )
@@ -91,6 +94,12 @@ class Mixing(Section):
     )
     untitled_stories: list[str] = Field(
         [], description="Corpora in which a null title does not mark an opening, break or closing."
+    )
+    teacher: Literal["fast", "accurate"] | None = Field(
+        None, description="For stories: also learn this bundled model's scores on conversations."
+    )
+    unlabelled: list[str] = Field(
+        [], description="Files of further transcripts, for the teacher alone to label."
     )
     articles: list[str] = Field(
         [], description="For speakers: files of written news, to be made into read scripts."

@@ -12,13 +12,21 @@ from storyseam.scorer import KIND_SCORES, NEWS_SCORES, SCORES
 
 #: Further inputs of the model in training, with a value for each sentence.
 CORPUS, BIAS = "corpus", "bias"
-_WEIGHTS = {SCORES: 1, VOICES: 1, NEWS_SCORES: 0.5, KIND_SCORES: 0.05, TURNS: 0.3}
+#: A further output: no boundary, a chapter of talk or a story of news, as a teacher has them.
+TAUGHT = "taught"
+_WEIGHTS = {SCORES: 1, TAUGHT: 1, VOICES: 1, NEWS_SCORES: 0.5, KIND_SCORES: 0.05, TURNS: 0.3}
 
 
-def for_training(model: keras.Model, corpora: int, label_blur: int) -> keras.Model:
+def for_training(
+    model: keras.Model, corpora: int, label_blur: int, taught: bool = False
+) -> keras.Model:
     """The model with an output for each loss. Layers are shared."""
     inputs, outputs = dict(model.input), named_outputs(model.output)
     outputs |= {layer.name: layer.output for layer in model.layers if layer.name == VOICES}
+    if taught:
+        same, changes = outputs[SCORES][..., 0], outputs[SCORES][..., 1]
+        sorts = outputs[NEWS_SCORES] if NEWS_SCORES in outputs else ops.ones_like(outputs[SCORES])
+        outputs[TAUGHT] = ops.stack([same, changes * sorts[..., 0], changes * sorts[..., 1]], -1)
     if NEWS_SCORES in outputs:
         both = outputs[SCORES][..., 1] * outputs[NEWS_SCORES][..., 1]
         outputs[NEWS_SCORES] = ops.stack([1 - both, both], axis=-1)

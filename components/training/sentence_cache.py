@@ -47,7 +47,9 @@ def without_encoder(model: keras.Model, examples: Examples, batches: Batches) ->
 
     batches.extend = extend
     encoder.output.name = _VECTORS  # Keras warns when an input's key and name differ.
-    return keras.Model(model.input | {_VECTORS: encoder.output}, model.output)
+    rest = keras.Model(model.input | {_VECTORS: encoder.output}, model.output)
+    rest.input[_VECTORS].name = _VECTORS  # It is a copy, under another name.
+    return rest
 
 
 def _encode_quickly(encoder: keras.layers.Layer, sentences: Sequence[Ids]) -> NDArray:

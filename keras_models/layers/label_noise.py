@@ -33,7 +33,8 @@ class LabelNoise(keras.layers.Layer):
         offsets = np.arange(2 * self.reach + 1, dtype="int32")
         near = ops.take(padded, ops.arange(ops.shape(sizes)[1])[:, None] + offsets, axis=1)
         distances = np.abs(offsets - self.reach).astype("float32")
-        shares = ops.softmax(_SPEED * self.spreads - (distances > 0) * (2.5 + 0.4 * distances))
+        shares = ops.exp(_SPEED * self.spreads - (distances > 0) * (2.5 + 0.4 * distances))
+        shares /= ops.sum(shares, axis=-1, keepdims=True)
         labelled = ops.minimum(ops.sum(near * ops.take(shares, corpus, axis=0), axis=-1), 1 - 1e-6)
         return ops.stack([1 - labelled, labelled], axis=-1)
 

@@ -79,7 +79,7 @@ def test_the_config_names_a_language_as_people_write_it():
 @pytest.mark.parametrize("language", [*WORDINGS, "zh"])
 def test_a_bulletin_is_framed_only_in_its_own_language(language):
     items = [bulletins.Item(passage(8).with_side({Side.KIND: 0}), language=language)] * 30
-    parts = bulletins.framed(items, tokenizer(), np.random.default_rng(0))
+    parts = bulletins.framed(items, 0, tokenizer(), np.random.default_rng(0))
     assert bool(parts) == (language in WORDINGS)
     if parts:
         whole = Passage.join(parts)

@@ -20,10 +20,22 @@ def passage(sentences, starts=(0,)):
 def test_a_framed_bulletin_opens_and_closes_around_its_stories(seed):
     story = passage(4).with_side({Side.KIND: 0})
     items = [bulletins.Item(story, f"Headline {n}") for n in range(6)]
-    whole = Passage.join(bulletins.framed(items, tokenizer(), np.random.default_rng(seed)))
+    whole = Passage.join(
+        bulletins.framed(items, seed % 2, tokenizer(), np.random.default_rng(seed))
+    )
     kinds = [KINDS[int(kind)] for kind in whole.side[whole.labels > 0, Side.KIND]]
     assert [kind for kind in kinds if kind != "break"] == ["opening", *["story"] * 6, "closing"]
     assert whole.sizes.sum() == len(whole.ids)
+
+
+def test_a_spoken_headline_moves_from_its_story_to_the_opening():
+    story = passage(5).with_side({Side.KIND: 0})
+    items = [bulletins.Item(story)] * 4
+    _, *parts = bulletins.framed(items, 1, tokenizer(), np.random.default_rng(0))
+    whole = Passage.join(parts)
+    kinds = np.bincount(whole.side[:, Side.KIND].astype(int))
+    assert kinds[KINDS.index("opening")] >= 2
+    assert kinds[KINDS.index("opening")] + kinds[KINDS.index("story")] == 4 * 5
 
 
 def test_an_excerpt_of_an_interview_is_one_story_of_a_bulletin():
