@@ -9,6 +9,7 @@ from typing import Any
 
 import keras
 
+from storyseam import bundled
 from storyseam.components.packaging import onnx_adapter, onnx_layers, onnx_measures, onnx_quantized
 from storyseam.components.packaging.onnx_writer import GraphWriter
 from storyseam.components.packaging.stored_model import named_weights
@@ -48,8 +49,8 @@ _EIGHT_BITS = _FLOAT32 | {
 }
 
 
-def onnx_graph(model: keras.Model, *, quantized: bool = False) -> bytes:
-    """It has the model's inputs and served outputs.
+def onnx_graphs(model: keras.Model, *, quantized: bool = False) -> dict[str, bytes]:
+    """By file name. One has the model's inputs and served outputs, and one makes tables for it.
 
     A sentence encoder stays outside: its vectors are one more input, which has the layer's name.
     """
@@ -65,5 +66,8 @@ def onnx_graph(model: keras.Model, *, quantized: bool = False) -> bytes:
             tensors[id(output)] = writers[kind](graph, step, *inputs)
         else:
             raise ModelError(f"{model.name}: its {kind} has no ONNX form. Add one in {__name__}.")
-    outputs = served_outputs(model.output)
-    return graph.serialized({name: tensors[id(output)] for name, output in outputs.items()})
+    outputs = {name: tensors[id(each)] for name, each in served_outputs(model.output).items()}
+    return {
+        bundled.GRAPH: graph.serialized(outputs),
+        bundled.TABLES_GRAPH: graph.serialized(graph.prepared),
+    }

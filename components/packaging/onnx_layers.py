@@ -24,7 +24,7 @@ class Image(NamedTuple):
 
 
 def frozen_table(graph: GraphWriter, layer: Any, ids: str) -> Lookup:
-    return Lookup(graph.weight(layer.table), ids)
+    return graph.packed(layer.name, layer.table.shape, ids)
 
 
 def common_pieces(graph: GraphWriter, layer: Any, ids: str) -> Lookup:
@@ -42,7 +42,8 @@ def add(graph: GraphWriter, _: Any, left: Any, right: Any) -> str | Lookup:
 
 def project(graph: GraphWriter, layer: Any, rows: str | Lookup) -> str | Lookup:
     if isinstance(rows, Lookup):
-        return Lookup(graph("MatMul", rows.table, graph.weight(layer.kernel)), rows.index)
+        table = graph("Mul", graph.cast(rows.table), rows.scales)
+        return Lookup(graph("MatMul", table, graph.weight(layer.kernel)), rows.index)
     return graph("MatMul", rows, graph.weight(layer.kernel))
 
 
@@ -72,9 +73,10 @@ def convolution_kernel(graph: GraphWriter, layer: Any) -> str:
     return graph("Transpose", taps, perm=[2, 1, 0])
 
 
-def token_mixer(graph: GraphWriter, layer: Any, tokens: Lookup | Image, _: str = "") -> Image:
-    if isinstance(tokens, Lookup):
-        image = graph("Transpose", graph("Unsqueeze", tokens, [1]), perm=[0, 3, 1, 2])
+def token_mixer(graph: GraphWriter, layer: Any, tokens: str | Lookup | Image, _: str = "") -> Image:
+    if not isinstance(tokens, Image):
+        image = graph("Unsqueeze", _looked_up(graph, tokens, layer.bias.shape[0]), [1])
+        image = graph("Transpose", image, perm=[0, 3, 1, 2])
         # This pool changes only the layout, to one that lasts through the layers that follow.
         tokens = Image(graph("MaxPool", image, kernel_shape=[1, 1]))
     kernel = graph("Unsqueeze", convolution_kernel(graph, layer), [2])
@@ -86,6 +88,7 @@ def token_mixer(graph: GraphWriter, layer: Any, tokens: Lookup | Image, _: str =
 def sentence_summary(graph: GraphWriter, _: Any, tokens: Any, sizes: str) -> str:
     if isinstance(tokens, Image):
         tokens = graph("Squeeze", graph("Transpose", tokens.tensor, perm=[0, 2, 3, 1]), [1])
+    tokens = _looked_up(graph, tokens)
     mean = scaled_sums(graph, graph("Relu", tokens), sizes)
     return graph("Concat", edge_tokens(graph, tokens, sizes), mean, axis=2)
 
@@ -166,6 +169,12 @@ def same_voice(graph: GraphWriter, _: Any, rows: str) -> str:
         terms = [graph("Div", products, float(voices.SCALE)), bias, _shifted(graph, bias, distance)]
         logits.append(reduce(partial(graph, "Add"), terms))
     return graph("Sigmoid", graph("Concat", *logits, axis=2))
+
+
+def _looked_up(graph: GraphWriter, tokens: str | Lookup, width: int | None = None) -> str:
+    if isinstance(tokens, Lookup):
+        return graph("Gather", graph.once(tokens.table, "float32", (None, width)), tokens.index)
+    return tokens
 
 
 def _normalized(graph: GraphWriter, layer: Any, rows: str) -> str:

@@ -27,7 +27,7 @@ def window_cosines(graph: GraphWriter, _: Any, vectors: Lookup, sizes: str) -> s
 
     # A token in front makes row t the total before token t. Its own vector cancels out.
     index = graph("Squeeze", graph.pad(vectors.index, 1, 1, 0), [0])
-    totals = graph("CumSum", Lookup(vectors.table, index), 0)
+    totals = graph("CumSum", vectors._replace(index=index), 0)
     here = graph("Gather", totals, graph("Unsqueeze", starts, [1]))
     # A window to the left has a negative sum, and a negative count of tokens.
     sums = graph("Sub", graph("Gather", totals, graph("Transpose", edges)), here)
@@ -86,7 +86,10 @@ def repeats(graph: GraphWriter, _: Any, ids: str, vectors: Lookup, sizes: str) -
 
     sentences = graph("GatherElements", sentence_numbers(graph, ids, sizes), order)
     cells = graph("Add", graph("Mul", sentences, joint), numbers)
-    norms = graph("ReduceL2", vectors.table, [1], keepdims=0)
+    norms = graph("ReduceL2", graph.cast(vectors.table), [1])
+    norms = graph.once(
+        graph("Squeeze", graph("Mul", norms, vectors.scales), [1]), "float32", (None,)
+    )
     weights = graph("GatherElements", norms, graph("GatherElements", pieces, order))
     zeros = graph("Expand", 0.0, graph("Mul", graph("Add", graph.length(sizes), [1]), joint))
     counted = graph("ScatterElements", zeros, cells, weights, reduction="add")

@@ -41,10 +41,13 @@ def sentence_summary(graph: GraphWriter, summary: Any, unread: Lookup | Unread, 
     """The tokens stay bytes from the table on. Each channel has one step, through all layers."""
     if isinstance(unread, Lookup):
         return plain.sentence_summary(graph, summary, unread, sizes)
-    table, ids = unread.tokens
+    table, ids, _ = unread.tokens
     steps = _token_steps(graph, table, unread.mixers)
     unit, zero = (1.0, _TOKEN_ZERO), (1.0, np.uint8(0))
-    tokens = graph("Gather", graph("QuantizeLinear", graph("Div", table, steps), *unit), ids)
+    table = graph("QuantizeLinear", graph("Div", table, steps), *unit)
+    (width,) = unread.mixers[0].bias.shape
+    tokens = graph("Gather", graph.once(table, "uint8", (None, width)), ids)
+    steps = graph.once(steps, "float32", (width,))
     for layer in unread.mixers:
         column = graph("Unsqueeze", steps, [1])
         kernel = graph("Mul", plain.convolution_kernel(graph, layer), column)
@@ -93,7 +96,7 @@ def _token_steps(graph: GraphWriter, table: str, mixers: Sequence[Any]) -> str:
     # Ids are in order of frequency, which falls about as their reciprocal.
     exponents = np.random.default_rng(0).random((1, _SAMPLE_TOKENS))
     rows = graph.cast(graph("Shape", table, end=1))
-    tokens: Any = Lookup(table, graph.cast(graph("Pow", rows, exponents), INT32))
+    tokens: Any = graph("Gather", table, graph.cast(graph("Pow", rows, exponents), INT32))
     lowest = graph("ReduceMin", tokens, [0, 1], keepdims=0)
     for layer in mixers:
         tokens = plain.token_mixer(graph, layer, tokens)

@@ -28,6 +28,8 @@ class Lookup(NamedTuple):
 
     table: str
     index: str
+    #: For a table of bytes, each row's scale.
+    scales: str = ""
 
 
 class GraphWriter:
@@ -39,6 +41,8 @@ class GraphWriter:
         self._inputs: dict[str, onnx.ValueInfoProto] = {}
         self._constants: dict[Any, TensorProto] = {}
         self._nodes: dict[str, onnx.NodeProto] = {}
+        #: Outputs of the graph that runs on loading, by their names in the other.
+        self.prepared: dict[str, str] = {}
 
     def __call__(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         """Add a node, unless an equal one is there."""
@@ -56,14 +60,21 @@ class GraphWriter:
         return name
 
     def weight(self, variable: Any) -> str:
-        """A place that the loader fills."""
-        name = bundled.graph_name(self._weight_keys[id(variable)])
-        place = TensorProto(
-            name=name, data_type=FLOAT, dims=variable.shape, data_location=TensorProto.EXTERNAL
-        )
-        place.external_data.add(key="location", value="weights.npz")
-        self._constants[name] = place
-        return name
+        return self._place(self._weight_keys[id(variable)], FLOAT, variable.shape)
+
+    def packed(self, name: str, shape: tuple[int, int], index: str) -> Lookup:
+        """A pretrained table, as ``bundled.pack_tables`` stores it."""
+        scales = self._place(f"{name}.scales", FLOAT, (shape[0], 1))
+        return Lookup(self._place(name, INT8, shape), index, scales)
+
+    def once(self, tensor: str, dtype: str, shape: tuple[int | None, ...]) -> str:
+        """What is made on loading from whole tables: a constant if its shape is known, or an input.
+
+        ONNX Runtime would work it out unasked, but keep every step's table until it is done.
+        """
+        name = f"prepared_{tensor}"
+        self.prepared[name] = tensor
+        return self.input(name, dtype, shape) if None in shape else self._place(name, FLOAT, shape)
 
     def cast(self, tensor: str | Lookup, to: int = FLOAT) -> str:
         return self("Cast", tensor, to=to)
@@ -97,18 +108,31 @@ class GraphWriter:
             nodes[::-1],
             "network",
             [tensor for name, tensor in self._inputs.items() if name in needed],
-            [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs],
+            [helper.make_empty_tensor_value_info(name) for name in outputs],
             [tensor for tensor in self._constants.values() if tensor.name in needed],
         )
         opsets = [helper.make_opsetid(*each) for each in _OPSETS.items()]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
         return model.SerializeToString()
 
+    def _place(self, key: str, kind: int, shape: tuple[Any, ...]) -> str:
+        """A constant that the loader fills."""
+        name = bundled.graph_name(key)
+        place = TensorProto(
+            name=name, data_type=kind, dims=shape, data_location=TensorProto.EXTERNAL
+        )
+        place.external_data.add(key="location", value=bundled.place_of(name))
+        self._constants[name] = place
+        return name
+
     def _name(self, value: Any) -> str:
         if isinstance(value, str):
             return value
         if isinstance(value, Lookup):
-            return self("Gather", *value)
+            rows = self("Gather", value.table, value.index)
+            if not value.scales:
+                return rows
+            return self("Mul", self.cast(rows), self("Gather", value.scales, value.index))
         array = np.asarray(value)
         if array.dtype == np.float64:
             array = array.astype(np.float32)

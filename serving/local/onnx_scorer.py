@@ -8,40 +8,15 @@ from itertools import tee
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from storyseam import bundled
 from storyseam.scorer import TASKS, PreparedText, Scorer, Scores, ScoresByTask, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
+from storyseam.serving.local.onnx_graphs import Arrays, OnnxGraphs
 from storyseam.serving.windows import Window, windows
 from storyseam.text.languages import is_english, turns_are_guessed
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
-
-Arrays = dict[str, NDArray]
-
-
-class OnnxGraph:
-    """Its file holds no weights. They come from the files that Keras loads too."""
-
-    def __init__(self, path: Path, weights: Arrays) -> None:
-        graph = path.read_bytes()
-        named = {bundled.graph_name(key): value for key, value in weights.items()}
-        names = [name for name in named if name.encode() in graph]
-        values = [onnxruntime.OrtValue.ortvalue_from_numpy(named[name]) for name in names]
-        options = onnxruntime.SessionOptions()
-        options.add_external_initializers(names, values)
-        options.log_severity_level = 3  # Errors only.
-        options.intra_op_num_threads = 1  # The layers are too small to share out.
-        # It would keep a plan for every shape of input, and set aside a block for each that recurs.
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(graph, options)
-        self._inputs = [tensor.name for tensor in self._session.get_inputs()]
-        self._outputs = [tensor.name for tensor in self._session.get_outputs()]
-
-    def __call__(self, arrays: Arrays) -> Arrays:
-        outputs = self._session.run(self._outputs, {name: arrays[name] for name in self._inputs})
-        return dict(zip(self._outputs, outputs, strict=True))
 
 
 class Network:
@@ -53,7 +28,7 @@ class Network:
         self.settings = description["settings"]
         with np.load(folder / "weights.npz") as stored:
             weights = _tables(name) | {key: stored[key].astype(np.float32) for key in stored}
-        self.graph = OnnxGraph(folder / bundled.GRAPH, weights)
+        self.graph = OnnxGraphs(folder, weights)
         self._encoder = None
         if name == "accurate":
             from storyseam.serving.local.onnx_encoder import OnnxEncoder
@@ -108,13 +83,17 @@ class FastScorer(Scorer):
         # After an error or Ctrl-C, the rest of the work is not wanted.
         weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)
 
+        def score(task: Task, tokens: Arrays, evidence: NDArray, window: Window) -> Scores:
+            # On first use it loads here, while the caller's thread loads the titler.
+            own = network(task, name if task == "stories" else "fast")
+            return own.score(tokens, evidence, window)
+
         plan = list(windows(text.sentences))
         inputs = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
         for task, own in zip(tasks, tee(inputs, len(tasks)), strict=True):
             evidence = evidence_input(text.evidence(task), len(text.sentences))
-            score = network(task, name if task == "stories" else "fast").score
             parts[task] = [
-                thread.submit(score, tokens, evidence, window)
+                thread.submit(score, task, tokens, evidence, window)
                 for tokens, window in zip(own, plan, strict=True)
             ]
         return scores
@@ -134,7 +113,7 @@ def tokenizer(name: str = "fast") -> Tokenizer:
 @cache
 def _tables(name: str) -> Arrays:
     with np.load(_vectors(name) / "tables.npz") as packed:
-        return bundled.unpack_tables(packed)
+        return dict(packed)
 
 
 def _vectors(name: str) -> Path:

@@ -23,6 +23,8 @@ NAMES = ("fast", "accurate", MULTILINGUAL)
 VERSION = 2
 #: The name of the ONNX graph in a model's folder.
 GRAPH = "network.onnx"
+#: It runs once, on loading, and turns weights into the tables that the other looks pieces up in.
+TABLES_GRAPH = "tables.onnx"
 #: And that of one layer of the sentence encoder, if it has one.
 ENCODER_GRAPH = "encoder-layer.onnx"
 
@@ -43,6 +45,11 @@ def vectors(pieces: Pieces) -> Path:
 def graph_name(key: str) -> str:
     """A weight's name in the ONNX graph."""
     return key.replace("/", ".")
+
+
+def place_of(name: str) -> str:
+    """What a graph's file holds in place of the constant of this name."""
+    return f"<{name}>"
 
 
 def parse_description(text: bytes, source: str) -> dict[str, Any]:

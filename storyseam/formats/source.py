@@ -11,8 +11,6 @@ import zlib
 from pathlib import Path
 from typing import IO, Any
 
-from bs4 import UnicodeDammit
-
 from storyseam import storage
 from storyseam.errors import InputError
 
@@ -96,6 +94,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
     A byte-order mark outranks ``encoding``.
     """
+    from bs4 import UnicodeDammit  # Slow to import, and text that is given in Python needs none.
+
     data = unpack(data)
     if encoding and not data.startswith(_BYTE_ORDER_MARKS):
         try:

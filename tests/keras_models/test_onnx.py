@@ -10,14 +10,16 @@ import pytest
 
 import storyseam
 from storyseam import bundled
-from storyseam.components.packaging.onnx_graph import onnx_graph
+from storyseam.components.packaging.onnx_graph import onnx_graphs
 from storyseam.components.packaging.onnx_quantized import WEIGHT_LEVELS
-from storyseam.components.packaging.stored_model import named_weights
+from storyseam.components.packaging.stored_model import assign, learned_weights
 from storyseam.keras_models import accurate
 from storyseam.keras_models.base import SENTENCE_ENCODER, served_outputs, transcript_inputs
+from storyseam.keras_models.fast import TABLES
 from storyseam.keras_models.layers import sentence_encoder
 from storyseam.scorer import TASKS
-from storyseam.serving.local.onnx_scorer import Network, OnnxGraph
+from storyseam.serving.local.onnx_graphs import OnnxGraphs
+from storyseam.serving.local.onnx_scorer import Network
 from tests.keras_models import toys
 
 SMALL = {"token_units": 4, "token_distances": [1, 2], "units": 6, "common_pieces": 8}
@@ -26,15 +28,26 @@ SMALL |= {"voices": True, "kinds": True, "news": True, "turns": True}
 
 
 def loaded(model, folder, quantized=False):
-    (folder / "graph").write_bytes(onnx_graph(model, quantized=quantized))
-    return OnnxGraph(folder / "graph", {k: w.numpy() for k, w in named_weights(model).items()})
+    for name, graph in onnx_graphs(model, quantized=quantized).items():
+        (folder / name).write_bytes(graph)
+    return OnnxGraphs(folder, learned_weights(model) | packed_tables(model))
+
+
+def packed_tables(model):
+    return bundled.pack_tables({name: model.get_layer(name).table.numpy() for name in TABLES})
+
+
+def toy(name, **settings):
+    model = toys.scramble(toys.build(name, **settings))
+    model.set_weights([weight / 3 for weight in model.get_weights()])
+    assign(model, bundled.unpack_tables(packed_tables(model)))
+    return model
 
 
 @pytest.fixture(scope="module")
 def cases():
     """A model with every kind of layer, and its outputs for some transcripts."""
-    model = toys.scramble(toys.build("fast", **SMALL))
-    model.set_weights([weight / 3 for weight in model.get_weights()])
+    model = toy("fast", **SMALL)
     random, answers = np.random.default_rng(0), []
     long = [[*random.zipf(2.5, size).clip(max=10), 11] for size in random.integers(0, 25, 200)]
     for transcript in (long, long[:3], [[11]], [[3, 11]] * 600):
@@ -69,10 +82,7 @@ def test_accurates_graph_takes_the_encoders_vectors(tmp_path, monkeypatch, adapt
             )(sizes)
         ),
     )
-    model = toys.scramble(
-        toys.build("accurate", units=6, distances=[], adapter_units=adapter_units)
-    )
-    model.set_weights([weight / 3 for weight in model.get_weights()])
+    model = toy("accurate", units=6, distances=[], adapter_units=adapter_units)
     inputs = toys.batch([[*range(1, 1 + number % 7), 11] for number in range(60)])
     found = loaded(model, tmp_path)(inputs | {SENTENCE_ENCODER: vectors})["scores"]
     assert np.ptp(found[0, :, 1]) > 0.01
@@ -83,16 +93,16 @@ def test_a_layer_with_no_onnx_form_is_named():
     inputs = transcript_inputs()
     model = keras.Model(inputs, keras.layers.GRU(2, return_sequences=True)(inputs["evidence"]))
     with pytest.raises(storyseam.ModelError, match="its GRU has no ONNX form"):
-        onnx_graph(model)
+        onnx_graphs(model)
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_the_runtime_keeps_the_quick_kernels_and_prepares_the_weights_once(
     task, tmp_path, monkeypatch
 ):
-    options = onnxruntime.SessionOptions()
-    options.optimized_model_filepath = str(tmp_path / "optimized.onnx")
-    monkeypatch.setattr(onnxruntime, "SessionOptions", lambda: options)
+    options = [onnxruntime.SessionOptions() for _ in range(2)]
+    options[0].optimized_model_filepath = str(tmp_path / "optimized.onnx")
+    monkeypatch.setattr(onnxruntime, "SessionOptions", options.pop)
     Network(task)
     graph = onnx.load(tmp_path / "optimized.onnx", load_external_data=False).graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
@@ -108,7 +118,11 @@ def test_the_runtime_keeps_the_quick_kernels_and_prepares_the_weights_once(
         assert kinds["ReorderInput"] <= shape["members"] >= kinds["ReorderOutput"]
     else:
         assert (kinds["QLinearConv"], kinds["MatMulIntegerToFloat"]) == (tokens, 2 * sentences)
-        kernels = (t for t in constants.values() if t.data_type == onnx.TensorProto.INT8)
+        kernels = (
+            t
+            for t in constants.values()
+            if t.data_type == onnx.TensorProto.INT8 and t.name not in TABLES
+        )
         largest = max(np.abs(onnx.numpy_helper.to_array(kernel)).max() for kernel in kernels)
         # AVX2 adds two products of a byte and a weight in 16 bits.
         assert largest == WEIGHT_LEVELS <= (2**15 - 1) / (2 * 255)

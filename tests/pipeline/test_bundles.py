@@ -1,18 +1,17 @@
 """The bundled models as SavedModels."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from huggingface_hub import constants
 
 import storyseam
-from storyseam import bundled
 from storyseam.cli import main
-from storyseam.components.artifacts import Vectors
 from storyseam.components.packaging.bundles import saved_model
-from storyseam.components.packaging.graph_files import QUANTIZED_TASKS, graph_of
+from storyseam.components.packaging.graph_files import QUANTIZED_TASKS, bundled_models, graphs_of
 from storyseam.components.packaging.onnx_encoder import encoder_layer_graph
-from storyseam.components.packaging.stored_model import StoredModel
 from storyseam.evaluation.tallies import evaluate
 from storyseam.keras_models.layers import sentence_encoder
 from storyseam.scorer import TASKS, PreparedText, evidence_of, scorer_arguments
@@ -59,12 +58,11 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
     assert (served.settings, served.version) == (light.settings | hands_over, light.version)
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_the_bundled_graphs_are_up_to_date(task):
+def test_the_bundled_graphs_are_up_to_date(hub):
     """If not, run ``python -m storyseam.components.packaging.graph_files``."""
-    folder = bundled.folder("fast", task)
-    written = graph_of(StoredModel(str(folder)), Vectors(str(bundled.VECTORS)))
-    assert written == (folder / bundled.GRAPH).read_bytes()
+    for stored, vectors in bundled_models():
+        for name, graph in graphs_of(stored, vectors).items():
+            assert graph == Path(stored.folder, name).read_bytes(), stored
 
 
 def test_the_encoder_reads_each_sentence_alone_in_keras_and_in_onnx(hub):
