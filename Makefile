@@ -9,7 +9,7 @@ ROOT ?= runs/demo
 # The corpora that the benchmarks read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale bench lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale bench bench-quick lock
 
 install: $(ENV)
 
@@ -81,6 +81,9 @@ scale: $(ENV)
 
 bench: $(ENV) .peers/.installed
 	$(BIN)/python -m benchmarks.speed $(DATA)
+
+bench-quick: $(ENV) .peers/.installed
+	$(BIN)/python -m benchmarks.speed $(DATA) --quick
 
 lock: $(ENV)
 	$(BIN)/uv pip compile --quiet setup.py --extra pipeline --extra dev --python-version 3.11 \

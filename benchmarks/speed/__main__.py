@@ -1,18 +1,20 @@
 import argparse
+from importlib import import_module
 from pathlib import Path
 
-from benchmarks.speed import archive, cold, profile, served, throughput, training
-
-PARTS = {
-    module.__name__.rpartition(".")[2]: module
-    for module in (throughput, archive, cold, served, training, profile)
-}
+#: These give the main targets, in a few minutes.
+QUICK = ["throughput", "archive", "cold", "odd_text", "profile"]
+PARTS = [*QUICK, "peers", "served", "training", "limits"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.speed")
 parser.add_argument("data", type=Path, help="holds stories/ and speakers/")
-parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+chosen = parser.add_mutually_exclusive_group()
+chosen.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+chosen.add_argument("--quick", dest="only", action="store_const", const=QUICK, help=" ".join(QUICK))
 options = parser.parse_args()
-targets = [target for name in options.only for target in PARTS[name].run(options.data)]
+targets = []
+for name in options.only:
+    targets += import_module(f"benchmarks.speed.{name}").run(options.data)
 print(f"\n{'':<62}{'measured':>10}{'target':>12}")
 for target in targets:
     print(target)

@@ -11,7 +11,7 @@ from benchmarks.speed.common import WORDS_AN_HOUR, Target, talk
 
 _HOURS = 200
 #: The commands take turns, so that a busy spell on the machine slows both.
-_ROUNDS = 5
+_ROUNDS = 3
 
 
 def write_archive(data: Path, folder: Path, hours: int) -> list[Path]:

@@ -1,5 +1,6 @@
-"""The whole command, from a cold start: on an hour's programme, and on very long transcripts."""
+"""The whole command, from a cold start: on an hour's programme, and on a million words."""
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -10,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+import storyseam
 from benchmarks.speed.common import WORDS_AN_HOUR, Target, talk
 
-_WORDS = (1, WORDS_AN_HOUR, 100_000, 1_000_000)
-#: 100,000 words take less time than the start-up, so the sizes take turns, many times.
-_ROUNDS = 9
+#: The commands take turns, so that a busy spell on the machine slows them all.
+_ROUNDS = 3
 
 # A child's peak memory begins at its parent's, so a small process starts it.
 _METER = """if True:
@@ -40,25 +41,25 @@ def cost_of(*arguments: object, repeats: int = 1) -> Cost:
 
 
 def run(data: Path) -> Iterator[Target]:
-    tensorflow = cost_of("-c", "import tensorflow", repeats=5).seconds
-    print(f"\nimport tensorflow: {tensorflow:.2f} s")
+    # As an install does, and as TensorFlow's modules are.
+    for package in ("storyseam", "storyseam/serving"):
+        compileall.compile_dir(Path(storyseam.__file__).parents[1] / package, quiet=2)
     with TemporaryDirectory() as folder:
-        paths = {words: Path(folder, f"{words}.txt") for words in _WORDS}
-        for words, path in paths.items():
+        paths = [Path(folder, name) for name in ("hour.txt", "million.txt")]
+        for words, path in zip((WORDS_AN_HOUR, 1_000_000), paths, strict=True):
             path.write_text(" ".join(talk(data, words)))
         rounds = [
-            [cost_of("-m", "storyseam", "segment", path) for path in paths.values()]
+            [
+                cost_of("-c", "import tensorflow"),
+                cost_of("-m", "storyseam", "segment", paths[0], repeats=3),
+            ]
             for _ in range(_ROUNDS)
         ]
-    costs = [Cost(*medians) for medians in np.median(rounds, axis=0)]
-    for words, cost in zip(_WORDS, costs, strict=True):
-        print(f"{words:,} words: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB", flush=True)
-    start, hour, long, longest = costs
-    yield Target("cold hour, over import tensorflow", hour.seconds / tensorflow, most=0.25)
-    yield Target("cold hour, MB", hour.megabytes, most=400)
-    yield Target(
-        "a million words over 100,000, beyond start-up",
-        (longest.seconds - start.seconds) / (long.seconds - start.seconds),
-        most=12,
-    )
-    yield Target("a million words, MB", longest.megabytes, most=2000)
+        million = cost_of("-m", "storyseam", "segment", paths[1])
+    tensorflow, hour = (Cost(*medians) for medians in np.median(rounds, axis=0))
+    print(f"\nimport tensorflow: {tensorflow.seconds:.2f} s")
+    for name, cost in (("an hour", hour), ("a million words", million)):
+        print(f"segment, {name}: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB", flush=True)
+    growth, start = million.megabytes / hour.megabytes, hour.seconds / tensorflow.seconds
+    yield Target("peak memory for a million words, over that for 10,000", growth, most=1.5)
+    yield Target("a cold segment of an hour, over import tensorflow", start, most=0.12)

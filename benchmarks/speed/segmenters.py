@@ -85,10 +85,12 @@ def langchain(timed: bool) -> Settings:
         yield f"percentile={percentile} min_chunk_size={least}", chunker.split_text
 
 
+RELEASED = "accurate, as first released"
 OURS = {
     "fast, stories": partial(ours, "fast", False),
     "fast, stories and turns": partial(ours, "fast", True),
     "accurate, stories": partial(ours, "accurate", False),
+    RELEASED: partial(ours, "accurate", False),
 }
 PEERS = {
     "NLTK TextTiling": text_tiling,

@@ -1,11 +1,13 @@
-"""Words a second from plain text to stories, and F1, beside the peers."""
+"""Words a second from plain text to stories, and F1, beside the quickest peer and the release."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -18,7 +20,9 @@ from storyseam.evaluation.metrics import Counts, match_boundaries
 PEERS_PYTHON = ".peers/bin/python"
 #: The segmenters take turns, so that a busy spell on the machine slows them all. Each pass is a new
 #: process. One drops out when its passes add up to so many seconds.
-_ROUNDS, _ENOUGH_SECONDS = 9, 30
+_ROUNDS, _ENOUGH_SECONDS = 5, 8
+#: The first release, whose ``accurate`` ran in TensorFlow.
+_RELEASE = "a016dd7"
 
 
 class Split:
@@ -35,43 +39,52 @@ class Split:
         return sum((match_boundaries(*pair, TOLERANCE_WORDS) for pair in pairs), Counts()).f1
 
 
-def ask(name: str, texts: list[str], warm_up: str, setting: str | None) -> list[dict]:
+def ask(name: str, texts: list[str], warm_up: str, setting: str | None, code: str) -> list[dict]:
+    """``code`` is the folder that storyseam is imported from."""
     request = {"name": name, "texts": texts, "warm_up": warm_up, "setting": setting}
-    command = [
-        PEERS_PYTHON if name in segmenters.PEERS else sys.executable,
-        "-P",
-        segmenters.__file__,
-    ]
-    done = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)
+    done = subprocess.run(
+        [PEERS_PYTHON if name in segmenters.PEERS else sys.executable, "-P", segmenters.__file__],
+        input=json.dumps(request),
+        env=os.environ | {"PYTHONPATH": code},
+        capture_output=True,
+        text=True,
+    )
     if done.returncode:
         raise SystemExit(f"{name} failed:\n{done.stderr}")
     return json.loads(done.stdout)
 
 
-def run(data: Path) -> Iterator[Target]:
+def race(data: Path, names: list[str], release: str = "") -> list[float]:
+    """Prints a table, and returns each segmenter's words a second."""
     corpus = data / "stories/bbc_global_news"
     validation, test = (Split(corpus / f"{name}.jsonl.gz") for name in ("validation", "test"))
     words, warm_up = sum(len(text.split()) for text in test.texts), validation.texts[0]
-    names = [*segmenters.PEERS, *segmenters.OURS]
     settings = dict.fromkeys(segmenters.OURS, "default") | {
-        name: max(ask(name, validation.texts, warm_up, None), key=validation.f1)["setting"]
-        for name in segmenters.PEERS
+        name: max(ask(name, validation.texts, warm_up, None, ""), key=validation.f1)["setting"]
+        for name in names
+        if name in segmenters.PEERS
     }
     passes: dict[str, list[dict]] = {name: [] for name in names}
     for name in names * _ROUNDS:
         if sum(each["seconds"] for each in passes[name]) < _ENOUGH_SECONDS:
-            passes[name] += ask(name, test.texts, warm_up, settings[name])
-    rates = {}
-    print(f"{'':<26}{'words a second':>15}{'slowest':>9}{'quickest':>9}{'F1':>7}  setting")
+            code = release if name == segmenters.RELEASED else str(Path.cwd())
+            passes[name] += ask(name, test.texts, warm_up, settings[name], code)
+    rates = []
+    print(f"\n{'':<28}{'words a second':>15}{'slowest':>9}{'quickest':>9}{'F1':>7}  setting")
     for name, done in passes.items():
         each = [words / one["seconds"] for one in done]
-        rates[name] = statistics.median(each)
-        figures = f"{rates[name]:>15,.0f}{min(each):>9,.0f}{max(each):>9,.0f}"
-        print(f"{name:<26}{figures}{test.f1(done[0]):>7.3f}  {settings[name]}", flush=True)
+        rates.append(statistics.median(each))
+        figures = f"{rates[-1]:>15,.0f}{min(each):>9,.0f}{max(each):>9,.0f}"
+        print(f"{name:<28}{figures}{test.f1(done[0]):>7.3f}  {settings[name]}", flush=True)
+    return rates
 
-    fast, with_turns, accurate = (rates[name] for name in segmenters.OURS)
-    tiling, *_ = peers = [rates[name] for name in segmenters.PEERS]
-    minilm = max(rate for name, rate in rates.items() if "MiniLM" in name)
-    yield Target("fast without turns, over the quickest peer", fast / max(peers), least=1)
-    yield Target("fast with turns, over TextTiling", with_turns / tiling, least=30)
-    yield Target("accurate, over the quicker peer with MiniLM", accurate / minilm, least=1)
+
+def run(data: Path) -> Iterator[Target]:
+    with TemporaryDirectory() as release:
+        archive = subprocess.check_output(["git", "archive", _RELEASE])
+        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
+        names = ["chonkie, static vectors", *segmenters.OURS]
+        chonkie, fast, with_turns, accurate, released = race(data, names, release)
+    yield Target("fast without turns, over chonkie with static vectors", fast / chonkie, least=1.5)
+    yield Target("fast with turns, over the same", with_turns / chonkie, least=1)
+    yield Target("accurate without turns, over the released one", accurate / released, least=4)

@@ -8,13 +8,10 @@ from storyseam.components.packaging.onnx_encoder import encoder_layer_graph
 from storyseam.components.packaging.onnx_graph import onnx_graphs
 from storyseam.components.packaging.stored_model import StoredModel
 
-#: Stories stay in float32, so that a server and this process find the same ones.
-QUANTIZED_TASKS = ("speakers",)
-
 
 def graphs_of(stored: StoredModel, vectors: Vectors) -> dict[str, bytes]:
     task = stored.description()["settings"]["task"]
-    return onnx_graphs(stored.load(vectors), quantized=task in QUANTIZED_TASKS)
+    return onnx_graphs(stored.load(vectors), quantized=task in bundled.QUANTIZED_TASKS)
 
 
 def write_graph(stored: StoredModel, vectors: Vectors) -> None:

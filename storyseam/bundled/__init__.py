@@ -25,6 +25,8 @@ VERSION = 2
 GRAPH = "network.onnx"
 #: It runs once, on loading, and turns weights into the tables that the other looks pieces up in.
 TABLES_GRAPH = "tables.onnx"
+#: Stories stay in float32, so that a server and this process find the same ones.
+QUANTIZED_TASKS = ("speakers",)
 #: And that of one layer of the sentence encoder, if it has one.
 ENCODER_GRAPH = "encoder-layer.onnx"
 

@@ -8,9 +8,10 @@ from click.testing import CliRunner
 from huggingface_hub import constants
 
 import storyseam
+from storyseam import bundled
 from storyseam.cli import main
 from storyseam.components.packaging.bundles import saved_model
-from storyseam.components.packaging.graph_files import QUANTIZED_TASKS, bundled_models, graphs_of
+from storyseam.components.packaging.graph_files import bundled_models, graphs_of
 from storyseam.components.packaging.onnx_encoder import encoder_layer_graph
 from storyseam.evaluation.tallies import evaluate
 from storyseam.keras_models.layers import sentence_encoder
@@ -48,7 +49,7 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
         text = PreparedText(*request)
         served = saved.score(text.sentences, text.evidence(task))
         light = FastScorer().score(text, [task])[task]
-        if task in QUANTIZED_TASKS:
+        if task in bundled.QUANTIZED_TASKS:
             errors = np.abs(served.values - light.values)
             assert errors.max() < 0.1 and (len(errors) < 20 or errors.mean() < 0.005)
         else:
