@@ -19,11 +19,13 @@ from storyseam.scorer import NEWS_SCORES, Floats, Scores
 from storyseam.transcript import Sentence
 
 #: With fewer words after it, a gap is often taken for its neighbour.
-_LEAST_LAG = 20
+_LEAST_LAG = 42
 #: Scores hardly change once this many words follow.
 _SETTLED_LAG = 100
-#: In log odds. A gap gets several looks, and needs only one to pass.
-_MARGIN = 0.25
+#: By delay, log odds added to the threshold: a gap gets several looks, and needs only one to pass.
+_MARGINS = {30: 1.0, _SETTLED_LAG: 0.25}
+#: A boundary that shows only after its delay goes to the next open gap, if that is this near.
+_LATE_WORDS = 45
 
 
 @dataclass(frozen=True)
@@ -34,19 +36,27 @@ class Gaps:
     positions: NDArray
     decoder: GapDecoder
 
-    def peaks(self, first_open: int, boundary: int) -> Floats:
+    def peaks(self, first_open: int, boundary: int, min_words: int) -> Floats:
         """-1 before word ``first_open``. The last boundary keeps what lies near it."""
-        is_own = (self.positions - boundary > self.decoder.peak_words) | (self.probabilities >= 0.5)
-        is_open = self.positions >= max(first_open, boundary + 1)
-        left = self.probabilities * (is_open & (is_own | (boundary == 0)))
+        lengths = self.positions - boundary
+        is_allowed = lengths >= max(min_words, 1)
+        is_own = (lengths > self.decoder.peak_words) | (self.probabilities >= 0.5) | (boundary == 0)
+        is_open = is_allowed & (self.positions >= first_open)
+        own = self.probabilities * (is_allowed & is_own)
+        left = own * is_open
+        if is_open.any():
+            first = is_open.argmax()
+            near = np.searchsorted(self.positions, self.positions[first] - _LATE_WORDS)
+            left[first] = min(own[near : first + 1].sum(), max(own[first], 0.99))
         return np.where(is_open, self.decoder.peaks(left, self.positions), -1)
 
     def lags(self, peaks: Floats, delay: int, sensitivity: float) -> Floats:
         """How many words must follow each gap before it is announced; infinite if it is too low."""
         bias = 1.5 * logit(np.clip(sensitivity, 0.01, 0.99))
-        threshold = 1 / (1 + np.exp(bias - _MARGIN - logit(self.decoder.threshold)))
+        margin = np.interp(delay, list(_MARGINS), list(_MARGINS.values()))
+        threshold = 1 / (1 + np.exp(bias - margin - logit(self.decoder.threshold)))
         settled = min(delay, _SETTLED_LAG)
-        least = min(_LEAST_LAG, settled / 3)
+        least = min(_LEAST_LAG, settled * 0.6)
         return np.interp(peaks, [threshold, 1], [settled, least], left=np.inf)
 
     def confidence(self, peaks: Floats, gap: int) -> float:

@@ -25,6 +25,12 @@ class KindTally:
         added = np.diff(window.positions)[rows] @ scores[rows]
         return replace(self, totals=self.totals + added, counted=word)
 
+    def runs_on(self, word: int, window: Heard, scores: Floats | None) -> bool:
+        """Whether neither side of ``word`` is a story, as between two adverts."""
+        before = self.up_to(word, window, scores)
+        after = KindTally(counted=word).up_to(window.words, window, scores)
+        return "story" not in (before.kind(is_last=False), after.kind(is_last=False))
+
     def kind(self, is_last: bool) -> Kind:
         return kind_at(self.totals, self.follows_story, is_last)
 

@@ -17,7 +17,7 @@ from storyseam.transcript import Kind
 #: The model is shown this many words before the oldest gap that is still open.
 CONTEXT_WORDS = 600
 #: A look at a gap tells something once this many words follow it. One is due at the second figure.
-_GLIMPSE_LAG, _FIRST_LAG = 10, 40
+_GLIMPSE_LAG, _FIRST_LAG = 10, 52
 #: A gap with a lower peak gets no second look of its own.
 _CONTENDER = 0.15
 #: What kind of programme is on is judged by about this many words.
@@ -69,9 +69,11 @@ class StoryWatch:
         gaps, kinds = self._gaps(window, scores), scores.extras.get(KIND_SCORES)
         following = heard.words - gaps.positions + is_final * delay
         while True:
-            first = max(self.first_open, self.boundary + (options.min_words or 0))
-            peaks = gaps.peaks(first, self.boundary)
+            peaks = gaps.peaks(self.first_open, self.boundary, options.min_words or 0)
             lags = gaps.lags(peaks, delay, options.sensitivity)
+            for index in np.flatnonzero(lags <= delay).tolist():
+                if self.kinds.runs_on(window.positions[index], window, kinds):
+                    lags[index] = np.inf
             passing = np.flatnonzero(following >= lags)
             gap = int(passing[0]) if len(passing) else None
             latest = self.boundary + options.max_words

@@ -114,7 +114,7 @@ def test_a_sure_boundary_comes_sooner_than_a_doubtful_one():
     )
     sure, doubtful = of_kind(events, "boundary")
     assert (sure["first_word"], doubtful["first_word"]) == (50, 250)
-    assert sure["heard_words"] - 50 <= 40
+    assert sure["heard_words"] - 50 <= 60
     assert 70 < doubtful["heard_words"] - 250 <= 100
     assert sure["confidence"] > doubtful["confidence"]
 
@@ -134,6 +134,17 @@ def test_silence_holds_nothing_back_whether_a_clock_or_the_next_caption_shows_it
         ("story", 0, 60),
     ]
     assert events + all_events(waited, [after]) == all_events(told, [after])
+
+
+def test_a_boundary_that_shows_only_after_its_delay_goes_to_the_next_open_gap():
+    class SlowScorer(WordScorer):
+        def changes(self, sentences, task):
+            return super().changes(sentences[:-3], task) + [0.001] * len(sentences[-3:])
+
+    stream = storyseam.Segmenter(SlowScorer()).stream(delay_words=30, turns=False)
+    (boundary,) = of_kind(pushed(stream, [FILLER] * 5 + [SURE] + [FILLER] * 12), "boundary")
+    assert 50 < boundary["first_word"] <= 80
+    assert boundary["heard_words"] - boundary["first_word"] <= 30
 
 
 def test_times_stay_the_feeds_own_when_the_clock_passes_midnight():
@@ -254,6 +265,14 @@ def test_a_segments_kind_is_that_of_all_its_words_and_of_its_place():
     stories = of_kind(all_events(stream, captions), "story")
     assert [story["kind"] for story in stories] == ["opening", "story", "break", "story", "closing"]
     assert stories[2]["title"] == "Break"
+
+
+def test_two_adverts_are_one_break():
+    advert = ["Elsewhere Buy", *[FILLER.replace("The", "Buy")] * 12]
+    captions = [FILLER] * 9 + advert * 2 + [SURE] + [FILLER] * 9
+    stream = storyseam.Segmenter(ProgrammeScorer()).stream(turns=False)
+    stories = of_kind(all_events(stream, captions), "story")
+    assert [story["kind"] for story in stories] == ["story", "break", "story"]
 
 
 @pytest.mark.parametrize(("opener", "is_cut"), [(SURE, False), (DOUBTFUL, True)])
