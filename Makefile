@@ -9,7 +9,7 @@ ROOT ?= runs/demo
 # The corpora that the benchmarks read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale bench bench-quick lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale live-bench bench bench-quick lock
 
 install: $(ENV)
 
@@ -72,6 +72,9 @@ dask: $(ENV)
 
 scale: $(ENV)
 	$(BIN)/python -m benchmarks.scale $(DATA)
+
+live-bench: $(ENV)
+	$(BIN)/python -m benchmarks.live $(DATA) --plot docs/live.png
 
 # The peers have an environment of their own.
 .peers/.installed: benchmarks/speed/peers.txt

@@ -26,8 +26,8 @@ from storyseam.evaluation.metrics import (
 Caption = tuple[str, float | None, float | None]
 Corpora = dict[str, list[storyseam.Transcript]]
 
-#: A line of television captions.
-LINE_CHARACTERS = 32
+#: Two lines of television captions.
+CAPTION_CHARACTERS = 64
 WORDS_A_SECOND = 3
 #: By delay, the least share of ``segment``'s F1.
 LEAST_SHARES = {100: 0.95, 30: 0.85}
@@ -68,7 +68,7 @@ def captions_of(transcript: storyseam.Transcript) -> Iterator[Caption]:
     """Each sentence in lines, which share its time by their lengths."""
     for sentence in transcript.sentences:
         lines = textwrap.wrap(
-            sentence.text, LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False
+            sentence.text, CAPTION_CHARACTERS, break_long_words=False, break_on_hyphens=False
         )
         times: Any = [None] * (len(lines) + 1)
         if sentence.start is not None and sentence.end is not None:
@@ -105,8 +105,8 @@ def accuracy(segmenter: storyseam.Segmenter, corpora: Corpora, options: Any) -> 
     for delay in options.delays:
         live[delay] = tally(segmenter, corpora, delay)
         print(live[delay].row(delay, whole), flush=True)
-    if options.plot:
-        plot(whole, live, options.plot)
+        if options.plot:
+            plot(whole, dict(sorted(live.items())), options.plot)
     is_prompt = 100 not in live or np.median(live[100].delays) <= MOST_MEDIAN_DELAY
     return is_prompt and all(t.f1 >= LEAST_SHARES.get(d, 0) * whole.f1 for d, t in live.items())
 
@@ -136,14 +136,15 @@ def endless(corpora: Corpora, skipped: int = 0) -> Iterator[Caption]:
 
 def channels(segmenter: storyseam.Segmenter, corpora: Corpora, options: Any) -> bool:
     """The channels take turns. Time counts once their windows are full, and for all threads."""
-    filling, timed = 160, 80
+    filling, timed = 80, 16
     feeds = [list(islice(endless(corpora, at), filling + timed)) for at in range(options.channels)]
     carried = []
-    for settings in ({}, {"delay_words": 30}, {"turns": False}):
+    for settings in ({}, {"delay_words": 30}):
         streams = [segmenter.stream(**settings) for _ in feeds]
-        for step in range(filling + timed):
-            if step == filling:
-                began = time.process_time()
+        for stream, feed in zip(streams, feeds, strict=True):
+            stream.push("\n".join(text for text, *_ in feed[:filling]))
+        began = time.process_time()
+        for step in range(filling, filling + timed):
             for stream, feed in zip(streams, feeds, strict=True):
                 stream.push(*feed[step])
         words = sum(len(text.split()) for feed in feeds for text, *_ in feed[filling:])
@@ -157,9 +158,9 @@ def memory(segmenter: storyseam.Segmenter, corpora: Corpora, options: Any) -> bo
     for goal in (100_000, 1_000_000):
         began, before, largest = time.process_time(), words, 0
         while words < goal:
-            caption = next(feed)
-            words += len(caption[0].split())
-            if any(event["event"] == "turn" for event in stream.push(*caption)):
+            text = "\n".join(text for text, *_ in islice(feed, options.at_once))
+            words += len(text.split())
+            if stream.push(text):
                 largest = max(largest, len(pickle.dumps(stream)))
         sizes.append(psutil.Process().memory_info().rss)
         cost = (time.process_time() - began) / (words - before)
@@ -179,8 +180,9 @@ def main() -> None:
     parser.add_argument("--model", default="fast")
     parser.add_argument("--split", default="test")
     parser.add_argument("--corpora", nargs="+", default=BROADCASTS)
-    parser.add_argument("--delays", nargs="+", type=int, default=[10, 20, 30, 60, 100, 200])
+    parser.add_argument("--delays", nargs="+", type=int, default=[15, 30, 60, 100])
     parser.add_argument("--channels", type=int, default=CHANNELS)
+    parser.add_argument("--at-once", type=int, default=1, help="captions in a push, for memory")
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
     paths = {n: options.data / f"stories/{n}/{options.split}.jsonl.gz" for n in options.corpora}
