@@ -6,6 +6,7 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text as tf_text
 
+from storyseam.components.data.tf_folding import fold_in_graph
 from storyseam.text import sentencepieces
 from storyseam.text.tokenizer import CONTINUES_WORD, LONGEST_WORD_BYTES, Ids, TextPreparation
 
@@ -14,11 +15,7 @@ _MISSING = -1
 
 def split_words(sentences: tf.Tensor, preparation: TextPreparation) -> tf.RaggedTensor:
     """[sentences] strings -> [sentences, (words)], as the table spells them."""
-    # tensorflow-text would end a sentence at its first NUL.
-    text = tf.strings.unicode_transcode(
-        sentences, "UTF-8", "UTF-8", replacement_char=ord(" "), replace_control_characters=True
-    )
-    text = tf_text.normalize_utf8(tf_text.case_fold_utf8(text), "NFKD")
+    text = fold_in_graph(sentences)
     for pattern, replacement in preparation.rewrites:
         text = tf.strings.regex_replace(text, pattern, replacement)
     return tf_text.regex_split(text, preparation.delimiter, preparation.kept_delimiter)

@@ -86,6 +86,11 @@ class TextPreparation:
         return cls(**fields)
 
 
+def fold(text: str) -> str:
+    """Without case, and with each character taken apart: É is e and an accent, and ﬁ is f and i."""
+    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+
+
 def for_any_script(english: TextPreparation) -> TextPreparation:
     """Combining marks stay in their words, and each Chinese character is a token."""
     rewrites = ((r"\p{Cf}", ""), *english.rewrites[1:], (r"(\p{Han})", r" \1 "))
@@ -126,7 +131,7 @@ class Tokenizer:
 
     def words(self, text: str) -> list[str]:
         """The words and marks of a text, as the table spells them."""
-        text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+        text = fold(text)
         for pattern, replacement in self._rewrites:
             text = pattern.sub(replacement, text)
         parts = enumerate(self._delimiter.split(text))

@@ -1,13 +1,15 @@
 """tensorflow-text and the light install apply one text preparation, to the same ids."""
 
 import random
+import sys
 
 import pytest
 
 from storyseam import bundled
 from storyseam.components.artifacts import Vocabulary
+from storyseam.components.data.tf_folding import fold_in_graph
 from storyseam.components.data.tf_tokenizer import GraphTokenizer
-from storyseam.text.tokenizer import TextPreparation, Tokenizer, for_any_script
+from storyseam.text.tokenizer import TextPreparation, Tokenizer, fold, for_any_script
 from tests.pipeline import runs
 
 PIECES = Vocabulary(str(bundled.VECTORS)).preparation()
@@ -49,6 +51,14 @@ def test_both_give_equal_ids(preparation):
     stored = TextPreparation.from_json(preparation.to_json())
     light, graph = Tokenizer(stored).encode(sentences), GraphTokenizer(stored).encode(sentences)
     assert [ids.tolist() for ids in light] == [ids.tolist() for ids in graph]
+
+
+def test_the_graph_folds_every_character_as_python_does():
+    characters = [*filter(str.isprintable, map(chr, range(sys.maxunicode + 1)))]
+    sentences = ["".join(characters[at : at + 50]) for at in range(0, len(characters), 50)]
+    # The iota subscript folds to a letter, so it has no one place among other marks.
+    sentences = ["", "PLAIN", *(text.replace("\u0345", "") for text in sentences), "\u0345"]
+    assert [text.decode() for text in fold_in_graph(sentences).numpy()] == [*map(fold, sentences)]
 
 
 def test_text_is_folded_split_and_closed():

@@ -1,5 +1,7 @@
 """A story model with ``kinds`` and ``news``, from its export to each protocol's client."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,8 @@ def served(export, server):
 def test_it_suits_the_stock_server(export):
     assert ops_outside_stock_server(export) == []
     assert_batching_changes_nothing(export)
+    # TF Serving 2.20.0 has the ops for these, but not their data.
+    assert not re.search(b"CaseFoldUTF8|NFK", (export / "saved_model.pb").read_bytes())
 
 
 @pytest.mark.parametrize("protocol", ["grpc", "rest"])
