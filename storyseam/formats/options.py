@@ -1,5 +1,6 @@
 """What a file does not state about itself. Each field is also a flag of the commands."""
 
+import codecs
 from dataclasses import dataclass
 
 from storyseam.errors import InputError
@@ -37,6 +38,9 @@ class ReadOptions:
             raise InputError(f"frame_rate is {self.frame_rate}, but must be from 1 to 1000.")
         try:
             b"text".decode("ascii" if self.encoding is None else self.encoding, "replace")
+            # It is for host names, and takes time by the square of a text's length.
+            if self.encoding and codecs.lookup(self.encoding).name == "punycode":
+                raise LookupError
         except (LookupError, ValueError):
             raise InputError(
                 f"{self.encoding!r:.60} is no encoding. Give one such as cp1251, gbk or shift_jis."

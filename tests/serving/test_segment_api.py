@@ -99,6 +99,17 @@ def test_every_input_format_is_read(rest):
         assert "Nobody was hurt." in [each["text"] for each in result["sentences"]], name
 
 
+def test_a_language_and_an_encoding_can_be_named(rest, tmp_path):
+    body = "Добрый вечер. Дорога закрыта. Теперь новости спорта.".encode("cp1251")
+    reply = post(rest, "format=json&language=ru&encoding=cp1251", body)
+    assert (reply.json()["language"], reply.json()["sentences"][0]["text"]) == (
+        "ru",
+        "Добрый вечер.",
+    )
+    flags = ["--format=json", "--language=ru", "--encoding=cp1251"]
+    assert reply.data == printed(rest, body, tmp_path, *flags)
+
+
 def test_the_front_needs_no_tensorflow_and_keeps_to_its_label(front, rest, tmp_path):
     reply = post(front, "format=json&id=transcript")
     assert reply.json()["models"]["stories"] == "tiny/1"
@@ -138,6 +149,8 @@ def test_a_backend_that_is_down_gives_503_and_sigterm_ends_the_front():
         ("turns=maybe", CAPTIONS, "true or false"),
         ("stories=2&stories=3", CAPTIONS, "given twice"),
         (f"id={'x' * 201}", CAPTIONS, "longer than"),
+        ("language=12", CAPTIONS, "BCP 47"),
+        ("encoding=punycode", CAPTIONS, "is no encoding"),
         ("format=vtt", b"Good evening.", "times"),
         ("format=vtt", CORPUS, "has 2 transcripts"),
         ("id=a", CORPUS, "has 2 transcripts"),
