@@ -9,7 +9,7 @@ ROOT ?= runs/demo
 # The corpora that the benchmarks read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale live-bench bench bench-quick lock
+.PHONY: install demo test lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale live-bench bench bench-quick gpu-bench lock
 
 install: $(ENV)
 
@@ -87,6 +87,9 @@ bench: $(ENV) .peers/.installed
 
 bench-quick: $(ENV) .peers/.installed
 	$(BIN)/python -m benchmarks.speed $(DATA) --quick
+
+gpu-bench: $(ENV)
+	$(BIN)/python benchmarks/gpu.py
 
 lock: $(ENV)
 	$(BIN)/uv pip compile --quiet setup.py --extra pipeline --extra dev --python-version 3.11 \

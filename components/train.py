@@ -24,7 +24,9 @@ from storyseam.components.training.checkpoints import Checkpoints, OnEpoch
 from storyseam.components.training.devices import distribution_strategy, shared_out
 from storyseam.components.training.optimizers import make_optimizer
 from storyseam.components.training.sentence_cache import without_encoder
-from storyseam.keras_models.base import DataShape, ModelSettings
+from storyseam.errors import InputError
+from storyseam.keras_models.base import BucketedShape, DataShape, ModelSettings
+from storyseam.keras_models.buckets import LONGEST, allow_xla
 from storyseam.scorer import SCORES
 
 
@@ -39,7 +41,8 @@ def train(
     on_epoch: OnEpoch,
 ) -> None:
     preparation, summary = vocabulary.preparation(), examples.summary()
-    shape = DataShape(preparation.vocabulary_size, summary["classes"])
+    shape_kind = BucketedShape if training.static_shapes else DataShape
+    shape = shape_kind(preparation.vocabulary_size, summary["classes"])
     batches = Batches(examples, settings.target == "gaps", preparation, training)
     steps = batches.steps()
 
@@ -55,14 +58,16 @@ def train(
             summary.get("taught", False),
         )
         batches.side_inputs = [
-            name for name in (objectives.CORPUS, objectives.BIAS) if name in head.input
+            name for name in (objectives.CORPUS, objectives.BIAS, LONGEST) if name in head.input
         ]
         batches.outputs = list(head.output)
+        if training.static_shapes:
+            _prepare_for_xla(head)
         head.compile(
             make_optimizer(training, steps * training.epochs),
             {name: objectives.loss(name) for name in head.output},
             weighted_metrics={SCORES: [keras.metrics.CategoricalAccuracy("accuracy")]},
-            jit_compile=False,  # Shapes differ from batch to batch.
+            jit_compile=training.static_shapes,
         )
         head.optimizer.build(head.trainable_variables)
     checkpoints = Checkpoints(head, output / "checkpoints", training, on_epoch)
@@ -92,6 +97,15 @@ def train(
     checkpoints.restore_best()
     StoredModel(output.uri).write(settings, shape, learned_weights(model))
     storage.write_json(output / "history.json", checkpoints.history)
+
+
+def _prepare_for_xla(model: keras.Model) -> None:
+    if model.distribute_strategy.num_replicas_in_sync > 1:
+        raise InputError(
+            "training.static_shapes needs one device, since Keras compiles no step that spans "
+            "several. Choose one with CUDA_VISIBLE_DEVICES=0, or leave the key out."
+        )
+    allow_xla(model)
 
 
 @contextmanager

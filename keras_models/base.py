@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 import keras
 from pydantic import BaseModel, ConfigDict, Field
 
+from storyseam.keras_models.buckets import LONGEST
 from storyseam.scorer import EVIDENCE_CHANNELS, EXTRA_OUTPUTS, SCORES, Task
 
 #: A ``KerasTensor`` or the backend's own tensor.
@@ -30,6 +31,16 @@ class DataShape:
     vocabulary: int
     #: The number of topics, or 2 for a model of gaps.
     classes: int
+    bucketed: ClassVar[bool] = False
+
+
+class BucketedShape(DataShape):
+    """For batches that are padded to a ``Bucket``: no shape in the model depends on their values.
+
+    The weights and the outputs are the same. A word RNN then needs the input ``LONGEST``.
+    """
+
+    bucketed = True
 
 
 class ModelSettings(BaseModel):
@@ -88,17 +99,21 @@ def served_outputs(outputs: Tensor | dict[str, Tensor]) -> dict[str, Tensor]:
     return {name: named[name] for name in (SCORES, *EXTRA_OUTPUTS) if name in named}
 
 
-def transcript_inputs() -> dict[str, Tensor]:
+def transcript_inputs(longest: bool = False) -> dict[str, Tensor]:
     """The inputs of every model. Each is padded on the right with zeros.
 
     - ``ids`` [transcripts, tokens]: all of a transcript's tokens, end to end; at least one column.
     - ``sizes`` [transcripts, sentences]: the tokens in each sentence, which may be none.
     - ``lengths`` [transcripts]: the sentences in each transcript.
     - ``evidence`` [transcripts, sentences, channels]: see ``scorer.evidence_of``.
+    - ``longest``, if asked for: see ``buckets.LONGEST``.
     """
-    return {
+    inputs = {
         "ids": keras.Input((None,), dtype="int32", name="ids"),
         "sizes": keras.Input((None,), dtype="int32", name="sizes"),
         "lengths": keras.Input((), dtype="int32", name="lengths"),
         "evidence": keras.Input((None, EVIDENCE_CHANNELS), name="evidence"),
     }
+    if longest:
+        inputs[LONGEST] = keras.Input((None,), dtype="int32", name=LONGEST)
+    return inputs

@@ -5,6 +5,7 @@ from keras import layers
 from pydantic import Field
 
 from storyseam.keras_models.base import WORD_RNN, DataShape, ModelSettings, transcript_inputs
+from storyseam.keras_models.buckets import LONGEST
 from storyseam.keras_models.layers.gaps import change_probabilities, final_lstm_states, previous
 from storyseam.keras_models.layers.windows import Attention, GapContext
 
@@ -37,11 +38,11 @@ class Settings(ModelSettings):
     )
 
     def build(self, shape: DataShape) -> keras.Model:
-        inputs = transcript_inputs()
+        inputs = transcript_inputs(longest=shape.bucketed)
         ids, sizes = inputs["ids"], inputs["sizes"]
         words = layers.Embedding(shape.vocabulary, self.units, name="embedding")(ids)
         words = layers.Dropout(self.dropout)(words)
-        sentences = final_lstm_states(words, sizes, self.units, WORD_RNN)
+        sentences = final_lstm_states(words, sizes, inputs.get(LONGEST), self.units, WORD_RNN)
         if self.context:
             context = GapContext(self.units, self.context + 1, self.attention, name="context")
             features = [context(layers.Dropout(self.dropout)(sentences), inputs["lengths"])]

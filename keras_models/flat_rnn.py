@@ -1,10 +1,11 @@
 """The non-hierarchical RNN, a rival in Meng, Mou and Jin (2017)."""
 
 import keras
-from keras import layers
+from keras import layers, ops
 from pydantic import Field
 
 from storyseam.keras_models.base import WORD_RNN, DataShape, ModelSettings, transcript_inputs
+from storyseam.keras_models.buckets import LONGEST
 from storyseam.keras_models.layers.gaps import change_probabilities, final_lstm_states
 from storyseam.keras_models.layers.passages import Passages
 
@@ -29,13 +30,14 @@ class Settings(ModelSettings):
     )
 
     def build(self, shape: DataShape) -> keras.Model:
-        inputs = transcript_inputs()
+        inputs = transcript_inputs(longest=shape.bucketed)
         ids, sizes = inputs["ids"], inputs["sizes"]
         embedding = layers.Embedding(shape.vocabulary, self.units, name="embedding")
-        features = []
+        features, reach = [], self.context + 1
+        longest = ops.tile(inputs[LONGEST], (1, reach)) if shape.bucketed else None
         for side in ("before", "after"):
-            passage_ids, passage_sizes = Passages(self.context + 1, side)(ids, sizes)
+            passage_ids, passage_sizes = Passages(reach, side, shape.bucketed)(ids, sizes)
             words = layers.Dropout(self.dropout)(embedding(passage_ids))
             name = f"{WORD_RNN}_{side}"
-            features.append(final_lstm_states(words, passage_sizes, self.units, name))
+            features.append(final_lstm_states(words, passage_sizes, longest, self.units, name))
         return keras.Model(inputs, change_probabilities(features, self.dropout), name=self.name)

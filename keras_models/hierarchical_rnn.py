@@ -13,6 +13,7 @@ from storyseam.keras_models.base import (
     TopicModelSettings,
     transcript_inputs,
 )
+from storyseam.keras_models.buckets import LONGEST
 from storyseam.keras_models.layers.bidirectional import SharedBidirectional
 from storyseam.keras_models.layers.packed import PackedTimeDistributed
 from storyseam.keras_models.layers.pooling import SentencePooling
@@ -43,8 +44,8 @@ class Settings(TopicModelSettings):
     )
 
     def build(self, shape: DataShape) -> keras.Model:
-        inputs = transcript_inputs()
-        features = self._embed_sentences(inputs["ids"], inputs["sizes"], shape.vocabulary)
+        inputs = transcript_inputs(longest=shape.bucketed)
+        features = self._embed_sentences(inputs, shape.vocabulary)
         if self.sentence_layer != "none":
             features = self._add_context(features, inputs["lengths"])
         topics = layers.Dense(
@@ -52,8 +53,9 @@ class Settings(TopicModelSettings):
         )(features)
         return keras.Model(inputs, topics, name=self.name)
 
-    def _embed_sentences(self, ids: Tensor, sizes: Tensor, vocabulary: int) -> Tensor:
+    def _embed_sentences(self, inputs: dict[str, Tensor], vocabulary: int) -> Tensor:
         """Equations 4 and 5."""
+        ids, sizes = inputs["ids"], inputs["sizes"]
         words = layers.Embedding(
             vocabulary, self.units, name="embedding", **self._initializers("embeddings")
         )(ids)
@@ -61,7 +63,7 @@ class Settings(TopicModelSettings):
             rnn = self._lstm(return_state=True)
         else:
             rnn = self._simple_rnn(return_state=True, use_bias=False)
-        history = PackedTimeDistributed(rnn, name=WORD_RNN)(words, sizes)
+        history = PackedTimeDistributed(rnn, name=WORD_RNN)(words, sizes, inputs.get(LONGEST))
         pooling = SentencePooling(self.pooling, name="pooling", **self._initializers("kernel"))
         return layers.Dropout(self.dropout)(pooling(history, sizes))
 

@@ -11,6 +11,7 @@ from storyseam.components.data.passage import Side
 from storyseam.components.settings.training import Training
 from storyseam.components.training.objectives import BIAS, CORPUS, TAUGHT
 from storyseam.keras_models.base import TURNS, VOICES
+from storyseam.keras_models.buckets import LONGEST
 from storyseam.scorer import KIND_SCORES, NEWS_SCORES, SCORES
 from storyseam.text.tokenizer import TextPreparation
 from storyseam.transcript import KINDS
@@ -52,7 +53,7 @@ class Batches:
             batches = records.batch(passages, self._training.batch_size)
 
         def prepare(step: Any, batch: Batch) -> tuple[Batch, Batch, Batch]:
-            inputs, targets, weights = self._split(self.extend(batch), soften=True)
+            inputs, targets, weights = self._split(batch, soften=True)
             return self._hide_tokens(inputs, tf.stack([seed, step])), targets, weights
 
         return batches.enumerate().skip(first_step).map(prepare).prefetch(2)
@@ -61,9 +62,10 @@ class Batches:
         passages = records.read_records(self._examples.shards("validation"))
         count = tf.data.experimental.assert_cardinality(self._examples.summary()["validation"])
         batches = records.batch(passages.apply(count), self._training.batch_size)
-        return batches.map(lambda batch: self._split(self.extend(batch))).prefetch(2)
+        return batches.map(self._split).prefetch(2)
 
     def _split(self, batch: Batch, soften: bool = False) -> tuple[Batch, Batch, Batch]:
+        batch = self.extend(records.pad_to_bucket(batch) if self._training.static_shapes else batch)
         labels, voices, side = batch.pop("labels"), batch.pop("voices"), batch.pop("side")
         counted = tf.sequence_mask(batch["lengths"], tf.shape(labels)[1], tf.int32)
         if self._gaps:  # No gap lies before the first sentence.
@@ -75,6 +77,7 @@ class Batches:
         targets = {SCORES: scores, VOICES: voices} | _side_targets(scores, side, batch["evidence"])
         targets = {name: targets[name] for name in self.outputs}
         known = {CORPUS: tf.maximum(corpus, 0), BIAS: side[..., Side.BIAS]}
+        known[LONGEST] = batch.pop(LONGEST, None)
         batch |= {name: known[name] for name in self.side_inputs}
         return batch, targets, dict.fromkeys(targets, tf.cast(counted, tf.float32))
 

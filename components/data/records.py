@@ -4,11 +4,13 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 from apache_beam.io.tfrecordio import _TFRecordUtil
 
 from storyseam import storage
 from storyseam.components.data.passage import NO_SIDE, Passage, Side
+from storyseam.keras_models.buckets import LONGEST, bucket_of
 from storyseam.scorer import EVIDENCE_CHANNELS, UNKNOWN
 
 #: Each is stored as little-endian bytes, which is far quicker to write than a list.
@@ -73,6 +75,21 @@ def _parse(record: Any) -> dict[str, Any]:
 
 def batch(passages: tf.data.Dataset, size: int) -> tf.data.Dataset:
     return passages.padded_batch(size, padding_values=_PADDING)
+
+
+def pad_to_bucket(batch: dict[str, Any]) -> dict[str, Any]:
+    """Also adds ``LONGEST``."""
+    widths = tf.numpy_function(
+        lambda sizes: np.int32(bucket_of(sizes)), [batch["sizes"]], tf.int32, stateful=False
+    )
+    tokens, sentences, longest = tf.unstack(widths, 3)
+    padded = {"lengths": batch["lengths"]}
+    for name in _FIELDS:
+        values, width = batch[name], tokens if name == "ids" else sentences
+        margins = [[0, 0], [0, tf.maximum(width - tf.shape(values)[1], 0)], [0, 0]]
+        values = tf.pad(values, margins[: values.shape.rank], constant_values=_PADDING[name])
+        padded[name] = tf.ensure_shape(values[:, :width], [None, None, *batch[name].shape[2:]])
+    return padded | {LONGEST: tf.zeros([tf.size(batch["lengths"]), longest], tf.int32)}
 
 
 def batch_by_length(passages: tf.data.Dataset, tokens: int) -> tf.data.Dataset:

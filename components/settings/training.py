@@ -33,6 +33,9 @@ class Training(Section):
     precision: Literal["auto", "float32", "mixed_float16", "mixed_bfloat16"] = Field(
         "auto", description="auto: mixed_float16 on a GPU, float32 on a CPU."
     )
+    static_shapes: bool = Field(
+        False, description="Pad batches to a few shapes, and compile them with XLA. One device."
+    )
 
 
 class Decoding(Section):

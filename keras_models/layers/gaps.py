@@ -7,10 +7,13 @@ from storyseam.keras_models.layers.packed import PackedTimeDistributed
 from storyseam.keras_models.layers.pooling import SentencePooling
 
 
-def final_lstm_states(words: Tensor, sizes: Tensor, units: int, name: str) -> Tensor:
+def final_lstm_states(
+    words: Tensor, sizes: Tensor, longest: Tensor | None, units: int, name: str
+) -> Tensor:
     """An LSTM's output at the last word of each sentence."""
     lstm = layers.LSTM(units, return_sequences=True, return_state=True)
-    return SentencePooling("last")(PackedTimeDistributed(lstm, name=name)(words, sizes), sizes)
+    history = PackedTimeDistributed(lstm, name=name)(words, sizes, longest)
+    return SentencePooling("last")(history, sizes)
 
 
 def previous(sentences: Tensor) -> Tensor:

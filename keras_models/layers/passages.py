@@ -13,12 +13,15 @@ class Passages(keras.layers.Layer):
     """Takes ``ids`` and ``sizes``, and gives new ones whose sentence i is a passage.
 
     It holds the words of the ``sentences`` sentences on one side of the gap before sentence i,
-    ending at the gap: a passage after the gap runs backwards.
+    ending at the gap: a passage after the gap runs backwards. With ``static_width``, the new ids
+    are as wide as they could ever need to be.
     """
 
-    def __init__(self, sentences: int, side: Side, **kwargs: object) -> None:
+    def __init__(
+        self, sentences: int, side: Side, static_width: bool = False, **kwargs: object
+    ) -> None:
         super().__init__(**kwargs)
-        self.sentences, self.side = sentences, side
+        self.sentences, self.side, self.static_width = sentences, side, static_width
 
     def compute_output_spec(self, ids: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
         return keras.KerasTensor(ids.shape, ids.dtype), keras.KerasTensor(sizes.shape, sizes.dtype)
@@ -31,7 +34,10 @@ class Passages(keras.layers.Layer):
         far = ops.take(edges, ops.clip(ops.arange(count) + reach, 0, count), axis=1)
         new_sizes = ops.abs(far - edges[:, :-1])
 
-        tokens = ops.maximum(ops.max(ops.sum(new_sizes, axis=1)), 1)
+        if self.static_width:
+            tokens = ops.shape(ids)[1] * self.sentences
+        else:
+            tokens = ops.maximum(ops.max(ops.sum(new_sizes, axis=1)), 1)
         passage = token_sentences(new_sizes, tokens)
         step = ops.arange(tokens) - ops.take(ops.cumsum(new_sizes, axis=1) - new_sizes, passage)
         first = ops.take(far, passage)
@@ -39,4 +45,5 @@ class Passages(keras.layers.Layer):
         return ops.where(passage < 0, 0, ops.take(ids, ops.where(passage < 0, 0, place))), new_sizes
 
     def get_config(self) -> dict:
-        return super().get_config() | {"sentences": self.sentences, "side": self.side}
+        settings = {"sentences": self.sentences, "side": self.side}
+        return super().get_config() | settings | {"static_width": self.static_width}

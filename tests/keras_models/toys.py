@@ -14,9 +14,9 @@ TRANSCRIPT = [[], [3, 1, 4], [1], [], [5, 9, 2, 6, 5, 3, 5], [8, 9], [7, 9, 3, 2
 OTHER = [[2, 7, 1, 8, 2], [8], [1, 8]]
 
 
-def build(name, classes=2, **settings):
+def build(name, classes=2, shape=DataShape, **settings):
     module = importlib.import_module(f"storyseam.keras_models.{name}")
-    return module.Settings(name=name, **settings).build(DataShape(VOCABULARY, classes))
+    return module.Settings(name=name, **settings).build(shape(VOCABULARY, classes))
 
 
 def scramble(model):

@@ -54,6 +54,17 @@ def test_mixed_precision_learns_and_leaves_float32_weights(report, tmp_path):
     assert keras.config.dtype_policy().name == "float32"
 
 
+def test_static_shapes_learn_the_same_weights(report, tmp_path):
+    recipe = {"epochs": 1, "optimizer": "sgd", "batch_size": 32}
+    usual = trained(report, tmp_path / "usual", **recipe)
+    static = trained(report, tmp_path / "static", static_shapes=True, **recipe)
+    assert static.history()[-1] == pytest.approx(usual.history()[-1], rel=1e-4)
+    assert StoredModel(static.uri).description() == StoredModel(usual.uri).description()
+    weights = StoredModel(static.uri).weights()
+    for key, values in StoredModel(usual.uri).weights().items():
+        np.testing.assert_allclose(weights[key], values, atol=1e-5)
+
+
 def test_several_devices_learn_what_one_does_from_batches_that_they_do_not_divide(report, tmp_path):
     program = """if True:
         import json, sys
