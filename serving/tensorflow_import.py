@@ -51,13 +51,14 @@ def import_tensorflow() -> Any:
 def _spend_onednn_notice(tf: Any) -> None:
     """oneDNN logs a harmless fallback as an error, once in a process. Let that be now.
 
-    It takes a graph with a boolean, in a session that leaves the eager runtime unconfigured.
+    It takes a graph that transposes booleans, and a session that leaves the eager runtime
+    unconfigured.
     """
     with tf.Graph().as_default():
-        flags = tf.compat.v1.placeholder(tf.bool, [1])
+        flags = tf.compat.v1.placeholder(tf.bool, [None, None])
         config = tf.compat.v1.ConfigProto(device_count={"GPU": 0}, use_per_session_threads=True)
         with tf.compat.v1.Session(config=config) as session:
-            session.run(tf.concat([flags, flags], 0), {flags: [True]})
+            session.run(tf.transpose(flags), {flags: [[True, False]]})
 
 
 @contextlib.contextmanager
