@@ -195,6 +195,8 @@ def parse_config(tree: Tree, source: str) -> Config:
         raise InputError(f"{source}: bundle and vectors are for fast and accurate, not {name}.")
     if config.examples.teacher and (task, settings.target) != ("stories", "gaps"):
         raise InputError(f"{source}: examples.teacher is for fast and accurate, on stories.")
+    if config.training.keep_start and (task, start) != ("stories", "fast"):
+        raise InputError(f"{source}: training.keep_start needs stories, and start_from: fast.")
     if config.examples.unlabelled and not config.examples.teacher:
         raise InputError(f"{source}: examples.unlabelled needs examples.teacher to label them.")
     if inherited and config.vectors.train:

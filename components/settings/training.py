@@ -30,6 +30,9 @@ class Training(Section):
         0, ge=0, le=50, description="Learn how each corpus's labels stray, up to so many sentences."
     )
     token_noise: float = Field(0.0, ge=0, le=0.5, description="Share of tokens hidden at random.")
+    keep_start: bool = Field(
+        False, description="With start_from fast, for stories: average with it, for twice the cost."
+    )
     precision: Literal["auto", "float32", "mixed_float16", "mixed_bfloat16"] = Field(
         "auto", description="auto: mixed_float16 on a GPU, float32 on a CPU."
     )

@@ -94,6 +94,7 @@ def _by_programme(corpora: Corpora) -> tuple[Corpora, Corpora]:
     bulletins: dict[str, list[Scored]] = {}
     talk: dict[str, list[Scored]] = {}
     for corpus, scored in corpora.items():
+        weights = []
         for one in scored:
             changes, news = one.values[:, 1], one.scores.extras[NEWS_SCORES][:, 1]
             weight = news_weight(changes, news)
@@ -101,6 +102,9 @@ def _by_programme(corpora: Corpora) -> tuple[Corpora, Corpora]:
             scores = replace(one.scores, values=np.stack([1 - changes, changes], axis=-1))
             group = bulletins if weight >= 0.5 else talk
             group.setdefault(corpus, []).append(one._replace(scores=scores))
+            weights.append(weight)
+        # Every corpus counts the same, so a stray transcript would count as much as a whole one.
+        (talk if np.median(weights) >= 0.5 else bulletins).pop(corpus, None)
     return bulletins, talk
 
 

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from storyseam.decoding.by_settings import decoder_of
 from storyseam.decoding.gaps import GapDecoder, confidence_features, logit, with_marks
-from storyseam.decoding.grain import USUAL_WORDS
 from storyseam.decoding.programmes import ProgrammeDecoders, blended, weight_of_share
 from storyseam.decoding.topics import decode_topics
 from storyseam.scorer import NEWS_SCORES, Floats, Scores
@@ -80,7 +79,7 @@ def gaps_of(
     elif _tells_news(scores):
         weight = weight_of_share(usual[1] / max(usual[0], 1e-9))
         news = scores.extras[NEWS_SCORES][:, 1]
-        changes = blended(scores.values[:, 1], news, weight, USUAL_WORDS)
+        changes = blended(scores.values[:, 1], news, weight, None)
         decoder = ProgrammeDecoders.from_settings(settings["programmes"]).between(weight)
     else:
         changes, decoder = scores.values[:, 1], GapDecoder.from_settings(settings)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from storyseam.decoding.gaps import GapDecoder
-from storyseam.decoding.grain import length_bias
+from storyseam.decoding.grain import count_bias, length_bias
 from storyseam.scorer import Floats
 
 #: Of the boundaries that the model expects, the share that are changes of news story. Up to the
@@ -27,10 +27,21 @@ def weight_of_share(share: float) -> float:
     return float(np.interp(share, _NEWS_SHARES, (0, 1)))
 
 
-def blended(changes: Floats, news: Floats, weight: float, words: int) -> Floats:
-    """The probability of a boundary at each gap, in a programme of that kind and length."""
-    raised = changes * np.exp(length_bias(words))
-    return weight * changes * news + (1 - weight) * raised / (raised + 1 - changes)
+def blended(changes: Floats, news: Floats, weight: float, words: int | None) -> Floats:
+    """The probability of a boundary at each gap, in a programme of that kind and length.
+
+    ``words`` is None for a part of a programme.
+    """
+    chapters = changes
+    if words is not None:
+        chapters = _raised(chapters, length_bias(words))
+        chapters = _raised(chapters, count_bias(chapters[1:].sum(), words))
+    return weight * changes * news + (1 - weight) * chapters
+
+
+def _raised(probabilities: Floats, log_odds: float) -> Floats:
+    raised = probabilities * np.exp(log_odds)
+    return raised / (raised + 1 - probabilities)
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,13 @@ def test_an_interviews_questions_are_chapters_in_talk_but_not_in_a_bulletin():
     assert decoded(stories + questions, stories).starts == [100, 200, 300, 400]
 
 
+def test_talk_is_pulled_toward_the_usual_number_of_chapters():
+    faint, keen = peaks_at([100, 200, 300], 0.2), peaks_at(np.arange(4, 500, 4), 0.3)
+    assert decoded(faint, np.zeros(500)).starts == [100, 200, 300]
+    assert decoded(keen, np.zeros(500)).starts == []
+    assert decoded(peaks_at([100], 0.1), np.zeros(500)).starts == []
+
+
 def test_a_list_of_headlines_is_one_opening():
     kinds = ["opening"] * 12 + ["story"] * 12 + ["break"] * 4 + ["story"] * 8 + ["closing"] * 4
     changes = peaks_at([4, 8, 12, 18, 24, 28, 36], 0.9, 40)

@@ -1,0 +1,31 @@
+"""Keep the networks that training started from, beside what it made of them."""
+
+import re
+
+from numpy.typing import NDArray
+
+from storyseam.components.artifacts import Vocabulary
+from storyseam.components.packaging.stored_model import (
+    StoredModel,
+    assign,
+    build_model,
+    learned_weights,
+)
+from storyseam.keras_models.base import DataShape, ModelSettings
+
+Arrays = dict[str, NDArray]
+
+
+def with_start(
+    settings: ModelSettings, trained: Arrays, start: StoredModel, vocabulary: Vocabulary
+) -> tuple[ModelSettings, Arrays]:
+    """An ensemble of twice the members. The kept ones ignore any features that they never had."""
+    members = settings.model_dump()["members"]
+    kept = {
+        re.sub(r"(?<=^member_)\d+", lambda number: str(int(number[0]) + members), key): value
+        for key, value in start.weights().items()
+    }
+    doubled = settings.model_copy(update={"members": 2 * members})
+    model = build_model(doubled, DataShape(**start.description()["shape"]), vocabulary)
+    assign(model, kept | trained)
+    return doubled, learned_weights(model)
