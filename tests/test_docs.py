@@ -78,7 +78,8 @@ def test_the_starter_config_fine_tunes_and_reports_before_and_after(folder, monk
     for scores in (report["scores_before"], report["scores"]):
         assert scores["test"]["sample"]["f1"] > 0.7
     stored = {path.name for path in (folder / "bundle/fast-tuned/stories").iterdir()}
-    assert stored == {"model.json", "weights.npz", "network.onnx", "tables.onnx"}
+    graphs = ("tables", "measures", "wording", "network")
+    assert stored == {"model.json", "weights.npz", *(f"{g}.onnx" for g in graphs)}
 
 
 def test_the_readme_shows_what_the_command_prints():

@@ -11,7 +11,7 @@ import keras
 
 from storyseam import bundled
 from storyseam.components.packaging import onnx_adapter, onnx_layers, onnx_measures, onnx_quantized
-from storyseam.components.packaging.onnx_writer import GraphWriter
+from storyseam.components.packaging.onnx_writer import GraphWriter, Lookup
 from storyseam.components.packaging.stored_model import named_weights
 from storyseam.errors import ModelError
 from storyseam.keras_models.base import SENTENCE_ENCODER, served_outputs
@@ -47,10 +47,12 @@ _EIGHT_BITS = _FLOAT32 | {
     "SentenceSummary": onnx_quantized.sentence_summary,
     "TokenMixer": onnx_quantized.token_mixer,
 }
+#: On a pretrained table they depend on no trained weight, so models can share them.
+_MEASURES = ("WindowCosines", "Repeats")
 
 
 def onnx_graphs(model: keras.Model, *, quantized: bool = False) -> dict[str, bytes]:
-    """By file name. One has the model's inputs and served outputs, and one makes tables for it.
+    """By file name: the network, with the served outputs, and the graphs that run before it.
 
     A sentence encoder stays outside: its vectors are one more input, which has the layer's name.
     """
@@ -62,12 +64,19 @@ def onnx_graphs(model: keras.Model, *, quantized: bool = False) -> dict[str, byt
         if isinstance(step, keras.layers.InputLayer) or step.name == SENTENCE_ENCODER:
             tensors[id(output)] = graph.input(step.name, output.dtype, (1, *output.shape[1:]))
         elif kind in writers:
-            inputs = (tensors[id(each)] for each in keras.tree.flatten(step.input))
-            tensors[id(output)] = writers[kind](graph, step, *inputs)
+            inputs = [tensors[id(each)] for each in keras.tree.flatten(step.input)]
+            made = writers[kind](graph, step, *inputs)
+            if (
+                any(isinstance(each, Lookup) and each.scales for each in inputs)
+                and kind in _MEASURES
+            ):
+                made = graph.apart(bundled.MEASURES_GRAPH, kind, made, output.shape[-1])
+            elif kind == "SentenceSummary" and not quantized:
+                name = f"wording_{len(graph.stages[bundled.WORDING_GRAPH])}"
+                made = graph.apart(bundled.WORDING_GRAPH, name, made, output.shape[-1])
+            tensors[id(output)] = made
         else:
             raise ModelError(f"{model.name}: its {kind} has no ONNX form. Add one in {__name__}.")
     outputs = {name: tensors[id(each)] for name, each in served_outputs(model.output).items()}
-    return {
-        bundled.GRAPH: graph.serialized(outputs),
-        bundled.TABLES_GRAPH: graph.serialized(graph.prepared),
-    }
+    stages = graph.stages | {bundled.GRAPH: outputs}
+    return {name: graph.serialized(made) for name, made in stages.items()}

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from storyseam import bundled
 from storyseam.components.packaging.onnx_writer import INT64, MICROSOFT, GraphWriter, Lookup
 from storyseam.keras_models.layers import cohesion
 from storyseam.keras_models.layers.cohesion import REPEAT_DISTANCES, SURROUNDINGS, WIDTHS
@@ -75,13 +76,14 @@ def repeats(graph: GraphWriter, _: Any, ids: str, vectors: Lookup, sizes: str) -
     """Each sentence's weight is counted by pattern, and only then are the patterns spelt out."""
     patterns = cohesion.repeat_patterns()
     joint, farthest, none = len(patterns), REPEAT_DISTANCES[-1] + 1, len(REPEAT_DISTANCES)
-    tokens, pieces = graph.length(ids), graph("Squeeze", graph.cast(ids, INT64), [0])
-    keys = graph("Add", graph("Mul", pieces, graph("Add", tokens, farthest)), graph.places(ids))
-    keys, order = graph.several(2, "TopK", keys, graph("Unsqueeze", tokens, [0]))
-    steps = graph("Sub", graph.slice(keys, 0, 0, -1), graph.slice(keys, 0, 1))
+    order = graph.input(bundled.BY_PIECE, "int64", (None,))
+    pieces = graph("GatherElements", graph("Squeeze", graph.cast(ids, INT64), [0]), order)
+    # Uses of one piece are now neighbours, whose keys differ by their distance.
+    keys = graph("Add", graph("Mul", pieces, graph("Add", graph.length(ids), farthest)), order)
+    steps = graph("Sub", graph.slice(keys, 0, 1), graph.slice(keys, 0, 0, -1))
     passed = np.searchsorted(REPEAT_DISTANCES, np.arange(farthest + 1))
     bands = graph("GatherElements", passed, graph("Min", steps, farthest))
-    back, ahead = graph.pad(bands, 0, 0, 1, none), graph.pad(bands, 0, 1, 0, none)
+    ahead, back = graph.pad(bands, 0, 0, 1, none), graph.pad(bands, 0, 1, 0, none)
     numbers = graph("Add", graph("Mul", back, none + 1), ahead)
 
     sentences = graph("GatherElements", sentence_numbers(graph, ids, sizes), order)
@@ -90,7 +92,7 @@ def repeats(graph: GraphWriter, _: Any, ids: str, vectors: Lookup, sizes: str) -
     norms = graph.once(
         graph("Squeeze", graph("Mul", norms, vectors.scales), [1]), "float32", (None,)
     )
-    weights = graph("GatherElements", norms, graph("GatherElements", pieces, order))
+    weights = graph("GatherElements", norms, pieces)
     zeros = graph("Expand", 0.0, graph("Mul", graph("Add", graph.length(sizes), [1]), joint))
     counted = graph("ScatterElements", zeros, cells, weights, reduction="add")
     counted = graph.slice(graph("Reshape", counted, [1, -1, joint]), 1, 0, -1)

@@ -1,5 +1,6 @@
 """Write an ONNX graph node by node."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -28,7 +29,7 @@ class Lookup(NamedTuple):
 
     table: str
     index: str
-    #: For a table of bytes, each row's scale.
+    #: For a table of bytes, each row's scale. Such a table takes an index of one axis.
     scales: str = ""
 
 
@@ -41,8 +42,8 @@ class GraphWriter:
         self._inputs: dict[str, onnx.ValueInfoProto] = {}
         self._constants: dict[Any, TensorProto] = {}
         self._nodes: dict[str, onnx.NodeProto] = {}
-        #: Outputs of the graph that runs on loading, by their names in the other.
-        self.prepared: dict[str, str] = {}
+        #: The outputs of each graph that runs before the last, by its file's name.
+        self.stages: dict[str, dict[str, str]] = defaultdict(dict)
 
     def __call__(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         """Add a node, unless an equal one is there."""
@@ -73,8 +74,13 @@ class GraphWriter:
         ONNX Runtime would work it out unasked, but keep every step's table until it is done.
         """
         name = f"prepared_{tensor}"
-        self.prepared[name] = tensor
+        self.stages[bundled.TABLES_GRAPH][name] = tensor
         return self.input(name, dtype, shape) if None in shape else self._place(name, FLOAT, shape)
+
+    def apart(self, stage: str, name: str, tensor: str, width: int) -> str:
+        """A row for each sentence, which the graph in the file ``stage`` is to make."""
+        self.stages[stage][name] = tensor
+        return self.input(name, "float32", (1, None, width))
 
     def cast(self, tensor: str | Lookup, to: int = FLOAT) -> str:
         return self("Cast", tensor, to=to)
@@ -132,7 +138,8 @@ class GraphWriter:
             rows = self("Gather", value.table, value.index)
             if not value.scales:
                 return rows
-            return self("Mul", self.cast(rows), self("Gather", value.scales, value.index))
+            scales = self("GatherElements", self("Squeeze", value.scales, [1]), value.index)
+            return self("DequantizeLinear", rows, scales, axis=0)
         array = np.asarray(value)
         if array.dtype == np.float64:
             array = array.astype(np.float32)

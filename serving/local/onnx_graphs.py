@@ -1,9 +1,10 @@
 """A model's ONNX graphs in ONNX Runtime."""
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
@@ -18,10 +19,30 @@ class OnnxGraphs:
     def __init__(self, folder: Path, weights: Arrays) -> None:
         named = {bundled.graph_name(key): value for key, value in weights.items()}
         self._tables = _run(_session(folder / bundled.TABLES_GRAPH, named, optimize=False), {})
-        self._session = _session(folder / bundled.GRAPH, named | self._tables, optimize=True)
+        self._network = _session(folder / bundled.GRAPH, named | self._tables)
+        wording = folder / bundled.WORDING_GRAPH
+        self._wording = _session(wording, named) if wording.exists() else None
+        # A model that is always given another's measures need not load its own.
+        packed = {name: value for name, value in named.items() if "_vectors" in name}
+        self._measures = cache(partial(_session, folder / bundled.MEASURES_GRAPH, packed))
+
+    def measures(self, text: Arrays) -> Arrays:
+        """Of cohesion. They are the same for all models of the same pieces."""
+        ids = text["ids"][0].astype(np.int64)
+        # NumPy sorts with vector instructions, which ONNX Runtime does not.
+        order = np.sort(ids << 32 | np.arange(len(ids))) & 0xFFFFFFFF
+        return _run(self._measures(), text | self._tables | {bundled.BY_PIECE: order})
+
+    def wording(self, text: Arrays) -> Arrays:
+        return _run(self._wording, text | self._tables) if self._wording else {}
 
     def __call__(self, arrays: Arrays) -> Arrays:
-        return _run(self._session, arrays | self._tables)
+        """The served outputs. ``arrays`` may hold ``measures`` and ``wording`` already."""
+        if "Repeats" not in arrays:
+            arrays = arrays | self.measures(arrays)
+        if "wording_0" not in arrays:
+            arrays = arrays | self.wording(arrays)
+        return _run(self._network, arrays | self._tables)
 
 
 def _run(session: onnxruntime.InferenceSession, arrays: Arrays) -> Arrays:
@@ -30,7 +51,7 @@ def _run(session: onnxruntime.InferenceSession, arrays: Arrays) -> Arrays:
     return dict(zip(names, outputs, strict=True))
 
 
-def _session(path: Path, constants: Arrays, optimize: bool) -> onnxruntime.InferenceSession:
+def _session(path: Path, constants: Arrays, optimize: bool = True) -> onnxruntime.InferenceSession:
     graph = path.read_bytes()
     names = [name for name in constants if bundled.place_of(name).encode() in graph]
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(constants[name]) for name in names]

@@ -1,7 +1,7 @@
 """Run the bundled models in this process without TensorFlow, on two cores."""
 
 import weakref
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import tee
@@ -17,6 +17,9 @@ from storyseam.serving.local.onnx_graphs import Arrays, OnnxGraphs
 from storyseam.serving.windows import Window, windows
 from storyseam.text.languages import is_english, turns_are_guessed
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
+
+#: In sentences.
+_WORTH_A_THREAD = 120
 
 
 class Network:
@@ -83,18 +86,30 @@ class FastScorer(Scorer):
         # After an error or Ctrl-C, the rest of the work is not wanted.
         weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)
 
-        def score(task: Task, tokens: Arrays, evidence: NDArray, window: Window) -> Scores:
-            # On first use it loads here, while the caller's thread loads the titler.
-            own = network(task, name if task == "stories" else "fast")
-            return own.score(tokens, evidence, window)
+        def own(task: Task) -> Network:
+            return network(task, name if task == "stories" else "fast")
+
+        def score(task: Task, inputs: Arrays, evidence: NDArray, window: Window) -> Scores:
+            # On first use it may load here, while the caller's thread loads the titler.
+            return own(task).score(inputs, evidence, window)
 
         plan = list(windows(text.sentences))
-        inputs = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
-        for task, own in zip(tasks, tee(inputs, len(tasks)), strict=True):
+        texts: Iterable[Arrays] = (
+            text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan
+        )
+        wording: Arrays = {}
+        if len(plan) == 1 and len(text.sentences) >= _WORTH_A_THREAD and "stories" in tasks:
+            # Nothing can go on until the stories are scored, so both cores make a start on them.
+            (tokens,), graphs = texts, own("stories").graph
+            with ThreadPoolExecutor(1) as beside:
+                reading = beside.submit(graphs.wording, tokens)
+                texts, wording = [tokens | graphs.measures(tokens)], reading.result()
+        for task, shared in zip(tasks, tee(texts, len(tasks)), strict=True):
             evidence = evidence_input(text.evidence(task), len(text.sentences))
+            done = wording if task == "stories" else {}
             parts[task] = [
-                thread.submit(score, task, tokens, evidence, window)
-                for tokens, window in zip(own, plan, strict=True)
+                thread.submit(score, task, inputs | done, evidence, window)
+                for inputs, window in zip(shared, plan, strict=True)
             ]
         return scores
 

@@ -25,6 +25,10 @@ VERSION = 2
 GRAPH = "network.onnx"
 #: It runs once, on loading, and turns weights into the tables that the other looks pieces up in.
 TABLES_GRAPH = "tables.onnx"
+#: These can run side by side, before ``GRAPH``. In 8 bits, the wording is read in ``GRAPH`` itself.
+MEASURES_GRAPH, WORDING_GRAPH = "measures.onnx", "wording.onnx"
+#: An input of the measures: the tokens' places, sorted by piece and then by place.
+BY_PIECE = "by_piece"
 #: Stories stay in float32, so that a server and this process find the same ones.
 QUANTIZED_TASKS = ("speakers",)
 #: And that of one layer of the sentence encoder, if it has one.

@@ -122,22 +122,23 @@ def gather_peaks(
     A gap's height counts ``centring`` times all that is within its reach. Those that gave theirs
     away keep a tenth, so that they still rank when a limit needs a cut.
     """
-    left = probabilities.copy()
+    left = probabilities.tolist()  # A reach holds too few gaps for arrays to pay.
     gathered = probabilities / 10
     firsts = np.searchsorted(positions, positions - reach)
     ends = np.searchsorted(positions, positions + reach, "right")
     totals = np.concatenate([[0], np.cumsum(probabilities)])
     heights = probabilities + centring * (totals[ends] - totals[firsts])
     candidates = np.flatnonzero(heights >= _FAINTEST_PEAK)
-    for gap in candidates[np.argsort(-heights[candidates], kind="stable")].tolist():
+    order = candidates[np.argsort(-heights[candidates], kind="stable")]
+    for gap, first, end in np.column_stack([order, firsts[order], ends[order]]).tolist():
         if left[gap]:
-            near = slice(firsts[gap], ends[gap])
-            # A neighbour that is more likely than not is a boundary of its own.
-            taken = left[near] < 0.5
-            taken[gap - near.start] = True
-            gathered[gap] = left[near][taken].sum()
-            left[near][taken] = 0
-    return np.where(left > 0, left, gathered)
+            total = 0.0
+            for near in range(first, end):
+                # A neighbour that is more likely than not is a boundary of its own.
+                if left[near] < 0.5 or near == gap:
+                    total, left[near] = total + left[near], 0
+            gathered[gap] = total
+    return np.where(np.greater(left, 0), left, gathered)
 
 
 def confidence_features(

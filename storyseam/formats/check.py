@@ -5,7 +5,7 @@ It looks at what came out, not at how it was read, and at samples, so that its c
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from storyseam.errors import InputError
@@ -33,10 +33,11 @@ _DEBRIS = {
     "garbled characters": re.compile("[\x80-\x9f]"),
 }
 #: Every piece of a kind holds one of these, which are many times quicker to count.
-_CLUES = {
-    "time stamps": re.compile(r"\d[:;.,|} \t][\d{]"),
-    "markup": re.compile(r"[<{&\]]"),
-    "keys": re.compile("[:={]"),
+_CLUES: dict[str, Callable[[str], int]] = {
+    "time stamps": lambda text: len(re.findall(r"\d[:;.,|} \t][\d{]", text)),
+    "markup": lambda text: sum(map(text.count, "<{&]")),
+    "keys": lambda text: sum(map(text.count, ":={")),
+    "garbled characters": lambda text: len(text) - len(text.encode("ascii", "ignore")),
 }
 _ANY_TIME = re.compile(
     r"(?<![\d:])(?<![Aa]t )(?<!inaudible )(?<!crosstalk )(\d{1,2}:\d\d(?::\d\d)?)"
@@ -104,7 +105,7 @@ def _debris(windows: Sequence[str]) -> Iterator[tuple[str, str, float]]:
     # Long turns have few stamps to a word, but one to a line.
     common = min(_SOME * words, lines / 2) if lines >= _FEWEST_PIECES else _SOME * words
     for what, pattern in _DEBRIS.items():
-        if what in _CLUES and len(_CLUES[what].findall(sample)) < max(_FEWEST_PIECES, common):
+        if _CLUES[what](sample) < max(_FEWEST_PIECES, common):
             continue
         found = pattern.findall(sample)
         if what == "time stamps":

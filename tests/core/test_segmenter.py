@@ -20,6 +20,7 @@ from storyseam.evaluation.tallies import evaluate
 from storyseam.options import Options
 from storyseam.scorer import PreparedText, evidence_of
 from storyseam.serving import windows
+from storyseam.serving.local import onnx_scorer
 from storyseam.serving.local.onnx_scorer import FastScorer
 from tests.shared_data import REPOSITORY, SHARED, needs_shared
 
@@ -269,3 +270,12 @@ def test_the_bundled_files_stay_small():
 def test_real_programmes_score_as_documented(segmenter, corpus, task, floor):
     transcripts = storyseam.read_all(SHARED / "data" / corpus / "test.jsonl.gz")
     assert evaluate(segmenter, transcripts, tasks=[task])[task]["f1"] > floor
+
+
+def test_stages_that_run_side_by_side_give_the_same_scores(monkeypatch):
+    found = []
+    for fewest in (1, len(TEXTS) + 1):
+        monkeypatch.setattr(onnx_scorer, "_WORTH_A_THREAD", fewest)
+        scores = FastScorer().score(PreparedText(TEXTS), ["stories", "speakers"])
+        found.append([each.values.tolist() for each in scores.values()])
+    assert found[0] == found[1]

@@ -100,11 +100,14 @@ def test_a_layer_with_no_onnx_form_is_named():
 def test_the_runtime_keeps_the_quick_kernels_and_prepares_the_weights_once(
     task, tmp_path, monkeypatch
 ):
-    options = [onnxruntime.SessionOptions() for _ in range(2)]
-    options[0].optimized_model_filepath = str(tmp_path / "optimized.onnx")
+    options = [onnxruntime.SessionOptions() for _ in range(3)]
+    for number, each in enumerate(options[:-1]):  # The first to load makes the tables.
+        each.optimized_model_filepath = str(tmp_path / f"{number}.onnx")
     monkeypatch.setattr(onnxruntime, "SessionOptions", options.pop)
     Network(task)
-    graph = onnx.load(tmp_path / "optimized.onnx", load_external_data=False).graph
+    graph = onnx.GraphProto()
+    for path in tmp_path.glob("*.onnx"):
+        graph.MergeFrom(onnx.load(path, load_external_data=False).graph)
     constants = {tensor.name: tensor for tensor in graph.initializer}
     assert [n.op_type for n in graph.node if set(n.input) <= {"", *constants}] == []
 
