@@ -72,9 +72,7 @@ class FastScorer(Scorer):
         if "speakers" in tasks and turns_are_guessed(text.language):
             parts["speakers"] = self._score("fast", text, ["speakers"])
         if "stories" in tasks:
-            is_there = bundled.folder(bundled.MULTILINGUAL, "stories").exists()
-            name = bundled.MULTILINGUAL if is_there else "fast"
-            parts["stories"] = self._score(name, text, ["stories"])
+            parts["stories"] = self._score(bundled.MULTILINGUAL, text, ["stories"])
         return ScoresByTask(parts, lambda task: parts[task][task])
 
     def _score(
