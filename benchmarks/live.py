@@ -136,7 +136,7 @@ def endless(corpora: Corpora, skipped: int = 0) -> Iterator[Caption]:
 
 def channels(segmenter: storyseam.Segmenter, corpora: Corpora, options: Any) -> bool:
     """The channels take turns. Time counts once their windows are full, and for all threads."""
-    filling, timed = 80, 16
+    filling, timed = 170, 16
     feeds = [list(islice(endless(corpora, at), filling + timed)) for at in range(options.channels)]
     carried = []
     for settings in ({}, {"delay_words": 30}):

@@ -15,13 +15,15 @@ from storyseam.stream.kinds import KindTally
 from storyseam.transcript import Kind
 
 #: The model is shown this many words before the oldest gap that is still open.
-CONTEXT_WORDS = 600
+CONTEXT_WORDS = 1500
 #: A look at a gap tells something once this many words follow it. One is due at the second figure.
 _GLIMPSE_LAG, _FIRST_LAG = 10, 52
 #: A gap with a lower peak gets no second look of its own.
 _CONTENDER = 0.15
 #: What kind of programme is on is judged by about this many words.
 _PROGRAMME_WORDS = 5000
+#: How far a story that grows too long may end before its limit.
+_MOST_SHORTFALL_WORDS = 600
 
 
 class Boundary(NamedTuple):
@@ -110,6 +112,8 @@ def _likeliest_up_to(latest: int, gaps: Gaps, peaks: Floats) -> int | None:
     early = open_gaps[gaps.positions[open_gaps] <= latest]
     if len(early):
         # The last of equals, and not far back, or a long caption would be cut into scraps.
-        early = early[gaps.positions[early] >= gaps.positions[early[-1]] - CONTEXT_WORDS][::-1]
+        early = early[gaps.positions[early] >= gaps.positions[early[-1]] - _MOST_SHORTFALL_WORDS][
+            ::-1
+        ]
         return int(early[peaks[early].argmax()])
     return int(open_gaps[0]) if len(open_gaps) else None

@@ -169,7 +169,7 @@ def test_state_and_work_stay_small_on_a_feed_with_no_boundary():
         events += pushed(stream, [f"{FILLER} {FILLER} {FILLER} {FILLER} {FILLER}"] * 101)
         sizes.append(len(pickle.dumps(stream)))
     assert max(sizes) < 100_000
-    assert scorer.most_words < 800
+    assert scorer.most_words < 1700
     lengths = [len(story["text"].split()) for story in of_kind(events, "story")]
     assert len(lengths) == 4
     assert all(4900 <= length <= 5000 for length in lengths)
