@@ -21,7 +21,7 @@ def texts(ordinary: str) -> dict[str, str]:
         "a word to a paragraph": "\n\n".join(words),
         "no punctuation": " ".join(words).lower(),
         "no spaces": "".join(words),
-        "commas alone": ",".join(words),
+        "commas alone": ", ".join(words),
     }
     size = len(ordinary)
     return {name: (f"{unit} " * (size // len(unit) + 1))[:size] for name, unit in units.items()}
