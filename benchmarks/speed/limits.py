@@ -56,9 +56,13 @@ def _corpus(sentences: list[str]) -> Iterator[str]:
 def run(data: Path, most_bytes: int = MAX_BYTES) -> Iterator[Target]:
     """Each file grows until it meets the limit on bytes, or the one on words."""
     words = " ".join(talk(data, 1_000_000)).split()
-    writers = {"text": _plain, "captions": _captions, "timed words": _timed_words}
-    files = {name: write(islice(cycle(words), most_words())) for name, write in writers.items()}
-    files["a corpus"] = _corpus(talk(data, WORDS_AN_HOUR))
+    files = {
+        "text": _plain(islice(cycle(words), most_words())),
+        "captions": _captions(islice(cycle(words), most_words())),
+        # With their times, these reach the limit sooner.
+        "timed words": _timed_words(islice(cycle(words), int(0.55 * most_words()))),
+        "a corpus": _corpus(talk(data, WORDS_AN_HOUR)),
+    }
     print("\nAt the limits:")
     with TemporaryDirectory() as folder:
         for name, parts in files.items():

@@ -136,9 +136,8 @@ class _Clock:
 
     def __init__(self, starts: dict[int, float], ends: dict[int, float]) -> None:
         self._starts, self._ends = starts, ends
-        known = ends | starts
-        self._offsets = sorted(known)
-        self._times = [known[offset] for offset in self._offsets]
+        self._offsets = [offset for offset, _ in groupby(sorted([*starts, *ends]))]
+        self._times = [starts[at] if at in starts else ends[at] for at in self._offsets]
 
     def times(
         self, previous_end: int, first: int, last: int, next_start: int

@@ -14,7 +14,7 @@ VARIABLE = "STORYSEAM_MAX_WORDS"
 #: Three weeks of speech without a pause.
 DEFAULT_MOST_WORDS = 5_000_000
 #: So many times or tags, or values of JSON, take the memory of one word.
-_FIELDS_A_WORD, _JSON_VALUES_A_WORD = 3, 8
+_FIELDS_A_WORD, _JSON_VALUES_A_WORD = 3, 4
 
 
 def most_words() -> int:
@@ -44,6 +44,8 @@ def check_json(text: str) -> None:
     """An object or a list takes the memory of three values."""
     if len(text) > most_words():
         values = text.count(",") + 3 * (text.count("{") + text.count("["))
+        if text.count('"sentences"') > 1:  # A corpus, whose sentences are kept as they are.
+            values //= 2
         check_bulk(values // _JSON_VALUES_A_WORD)
 
 
