@@ -11,7 +11,6 @@ from apache_beam.portability.api import beam_job_api_pb2, beam_job_api_pb2_grpc
 
 from storyseam import storage
 from tests.batch.archives import EXAMPLES, batch, contents, results
-from tests.pipeline.runs import run
 
 
 def test_batch_gives_the_local_output(cluster, many, expected, tmp_path):
@@ -40,6 +39,8 @@ def test_a_users_own_job_gives_the_local_output(cluster, tmp_path):
 
 
 def test_run_gives_the_local_model(cluster, local_run, tmp_path):
+    from tests.pipeline.runs import run  # The other tests need not wait for TensorFlow.
+
     report = run(tmp_path / "root", beam=cluster.flags)
     assert (report["version"], report["scores"]) == (1, local_run["scores"])
 
