@@ -5,6 +5,7 @@ from setuptools import find_packages, setup
 LIGHT = [
     "aiohttp>=3.10",
     "beautifulsoup4>=4.13",
+    "budoux>=0.7",
     "click>=8.2",
     "ftfy>=6.2",
     "grpcio>=1.66",
@@ -80,7 +81,6 @@ setup(
         "storyseam.bundled": ["**/*.json", "**/*.npz", "**/*.onnx"],
         "storyseam.pipelines": ["configs/**/*"],
         "storyseam.serving.deploy": ["*.*"],
-        "storyseam.titles": ["lexicon.json.gz"],
         "storyseam.writers.page": ["page.*", "script/**/*.js"],
     },
     install_requires=LIGHT,

@@ -1,83 +1,74 @@
-"""Score titles against the corpora's own, beside the story's first sentence.
+"""Score titles against the corpora's own, beside the story's first ten words.
 
-    python -m benchmarks.titles ../shared/data/stories [--split validation] [--text bare] [--show 5]
+    python -m benchmarks.titles ../shared/data/stories [CORPUS...] [--text bare] [--show 10]
 
-The score is ROUGE-1: the F1 of the words that two titles share, with no stemming, averaged over
-stories. Stories are the true ones, so the figures say nothing of the boundaries.
+The score is ROUGE-1, averaged over the titled stories whose start `fast` found within 50 words.
+Each programme's first is left out, since its start is given.
 """
 
 import random
-import re
-import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, groupby
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
-from textwrap import wrap
 
 import click
+import numpy as np
 
-from storyseam import formats
-from storyseam.evaluation.conditions import CONDITIONS, GIVEN, prepare
-from storyseam.titles import Tokens
-from storyseam.titles.own_words import describe
-from storyseam.titles.phrases import MAX_CHARACTERS
+import storyseam
+from storyseam.evaluation.conditions import CONDITIONS, GIVEN, prepare, word_positions
+from storyseam.evaluation.rouge import rouge_1
+from storyseam.result import Story
+from storyseam.words import split_words
 
-#: Each story's sentences, and each story's title.
-Programme = tuple[list[list[str]], list[str | None]]
-
-
-def programmes(path: Path, condition: str = GIVEN) -> Iterator[Programme]:
-    for transcript in formats.read_all(path):
-        labels = [label for label, _ in groupby(s.story for s in transcript.sentences)]
-        titles = dict(zip(labels, transcript.titles, strict=False))
-        reference, _ = prepare(transcript, condition)
-        runs = groupby(reference.sentences, lambda sentence: sentence.story)
-        stories = [(label, [sentence.text for sentence in run]) for label, run in runs]
-        yield [texts for _, texts in stories], [titles.get(label) for label, _ in stories]
-
-
-def joined(stories: Sequence[Sequence[str]]) -> tuple[Tokens, list[int]]:
-    """As one transcript, and where each story after the first starts."""
-    return Tokens([*chain(*stories)]), [*accumulate(map(len, stories[:-1]))]
+CORPORA = (
+    "bbc_global_news",
+    "tv_captions",
+    "cnn_newsscape",
+    "changelog_news",
+    "optech_podcast",
+    "datatalks",
+    "lex_fridman",
+    "bitcoin_talks",
+    "inside_view",
+    "js_party",
+)
+TOLERANCE = 50
 
 
-def rouge_1(title: str, reference: str) -> float:
-    ours, theirs = (Counter(re.findall(r"\w+", text.lower())) for text in (title, reference))
-    return 2 * (ours & theirs).total() / max(ours.total() + theirs.total(), 1)
+def found_stories(path: Path, condition: str = GIVEN) -> Iterator[tuple[Story, str, str]]:
+    """Each with its real title and its text."""
+    segmenter = storyseam.load()
+    for transcript in storyseam.read_all(path):
+        reference, hidden = prepare(transcript, condition)
+        result = segmenter.segment(hidden, turns=False)
+        true, own = word_positions(reference, result)
+        starts = own[[story.first_sentence for story in result.stories]]
+        for start, title in zip(
+            true[reference.story_starts()], transcript.titles[1:], strict=False
+        ):
+            nearest = int(np.abs(starts - start).argmin())
+            if title and nearest and abs(starts[nearest] - start) <= TOLERANCE:
+                story = result.stories[nearest]
+                yield story, title, result.text(story)
 
 
 @click.command(help=__doc__)
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("corpora", nargs=-1)
 @click.option("--split", type=click.Choice(["validation", "test"]), default="test")
 @click.option("--text", "condition", type=click.Choice(CONDITIONS), default=GIVEN)
 @click.option("--show", default=0, help="Print this many random titles from each corpus.")
-def main(corpora: Path, split: str, condition: str, show: int) -> None:
-    print(f"| Corpus | Stories | Title | First sentence | Cut to {MAX_CHARACTERS} characters |")
-    print("|---|---|---|---|---|")
-    words = seconds = 0.0
-    for path in sorted(corpora.glob(f"*/{split}.jsonl.gz")):
-        rows = []
-        for stories, references in programmes(path, condition):
-            if not any(references):
-                continue
-            began = time.process_time()
-            descriptions = describe(*joined(stories))
-            seconds += time.process_time() - began
-            words += sum(len(text.split()) for story in stories for text in story)
-            rows += [row for row in zip(references, descriptions, stories, strict=True) if row[0]]
+def main(folder: Path, corpora: tuple[str, ...], split: str, condition: str, show: int) -> None:
+    print("| Corpus | Stories | Title | First ten words |\n|---|---|---|---|")
+    for corpus in corpora or CORPORA:
+        rows = list(found_stories(folder / corpus / f"{split}.jsonl.gz", condition))
         if not rows:
             continue
-        scores = [
-            [rouge_1(text, reference) for text in (title, first, wrap(first, MAX_CHARACTERS)[0])]
-            for reference, (title, _), (first, *_) in rows
-        ]
-        means = " | ".join(f"{mean(column):.3f}" for column in zip(*scores, strict=True))
-        print(f"| {path.parent.name} | {len(rows)} | {means} |")
-        for reference, (title, keywords), _ in random.Random(0).sample(rows, min(show, len(rows))):
-            print(f"    {title}  [{', '.join(keywords)}]  <- {reference}")
-    print(f"\n{words / seconds:,.0f} words a second of processor time")
+        ours = mean(rouge_1(story.title, real) for story, real, _ in rows)
+        floor = mean(rouge_1(" ".join(split_words(text)[:10]), real) for _, real, text in rows)
+        print(f"| `{corpus}` | {len(rows)} | {ours:.3f} | {floor:.3f} |")
+        for story, real, text in random.Random(0).sample(rows, min(show, len(rows))):
+            print(f"    {story.title}  <-  {real}\n        {text[:200]}")
 
 
 if __name__ == "__main__":

@@ -162,7 +162,10 @@ def parse_config(tree: Tree, source: str) -> Config:
     tree = {key: value for key, value in tree.items() if value is not None}
     task, start, model = tree.get("task"), tree.get("start_from"), tree.get("model", {})
     if task not in ("stories", "speakers"):
-        raise InputError(f"{source}: task must be stories or speakers, but is {task or 'missing'}.")
+        raise InputError(
+            f"{source}: task must be stories or speakers (or, for `run`, titles), but is "
+            f"{task or 'missing'}."
+        )
     model = model if isinstance(model, dict) else {"name": model}
     if tree.get("language") is False:  # So YAML reads Norwegian's code.
         tree["language"] = "no"
@@ -182,13 +185,13 @@ def parse_config(tree: Tree, source: str) -> Config:
     if inherited and inherited.keys() <= classes[name].model_fields.keys():
         defaults = _merged(defaults, {"model": inherited | {"name": name}})
     tree = _merged(defaults, tree | {"model": model})
-    settings = _validated(classes[name], tree["model"], source, ("model",))
+    settings = validated(classes[name], tree["model"], source, ("model",))
     if inherited and not settings.can_start_from(inherited):
         raise InputError(
             f"{source}: start_from is {start}, whose weights do not fit this model. "
             "Leave out start_from, or the model section."
         )
-    config = _validated(Config, tree | {"model": settings}, source, ())
+    config = validated(Config, tree | {"model": settings}, source, ())
     if settings.target == "topics" and config.examples.bare_share:
         raise InputError(f"{source}: {name} reads no punctuation. Leave out examples.bare_share.")
     if settings.text != "pieces" and (config.bundle or config.vectors.train):
@@ -230,7 +233,7 @@ def _merged(base: Tree, over: Tree) -> Tree:
     return base | over | {key: _merged(base[key], over[key]) for key in both}
 
 
-def _validated(kind: Any, tree: Tree, source: str, prefix: tuple[str, ...]) -> Any:
+def validated(kind: Any, tree: Tree, source: str, prefix: tuple[str, ...]) -> Any:
     try:
         return kind.model_validate(tree)
     except ValidationError as error:

@@ -18,9 +18,11 @@ from storyseam.components.artifacts import (
     Vocabulary,
     Weights,
 )
+from storyseam.components.settings import Section
 from storyseam.components.training.checkpoints import OnEpoch
 from storyseam.pipelines.config import Config, Trial, flattened
 from storyseam.pipelines.reports import Report
+from storyseam.pipelines.titler_config import TitlerConfig
 from storyseam.pipelines.tracking import Tracker
 
 _LOGGED_SCORES = ("f1", "precision", "recall", "accuracy", "pk", "window_diff", "calibration_error")
@@ -46,7 +48,9 @@ class Experiment:
 
     @classmethod
     @contextmanager
-    def started(cls, title: str, config: Config, data_fingerprint: str) -> Iterator[Self]:
+    def started(
+        cls, title: str, config: Config | TitlerConfig, data_fingerprint: str
+    ) -> Iterator[Self]:
         """A run at the top level. The caller holds the root's lock."""
         tracker = Tracker(config.root, config.experiment)
         tracker.end_dead_runs()
@@ -96,7 +100,7 @@ class Experiment:
             self.attach(topics / "topics.json")
 
     @contextmanager
-    def _tracked(self, title: str, config: Config | None, parent: str | None) -> Iterator[Self]:
+    def _tracked(self, title: str, config: Section | None, parent: str | None) -> Iterator[Self]:
         parameters = dict(flattened(config.model_dump(mode="json"))) if config else {}
         status = "FAILED"
         try:

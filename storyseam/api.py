@@ -60,7 +60,8 @@ def load(
     ``models:/<name>@<alias>`` names a version in MLflow's registry.
 
     ``titler`` is the URL of an OpenAI-compatible endpoint, which is sent each story for
-    ``titler_model`` to title; or any function that follows ``storyseam.titles.Titler``.
+    ``titler_model`` to title; any function that follows ``storyseam.titles.Titler``; or the folder
+    ``titler`` of a run with ``task: titles``.
     """
     describer = Describer.of(titler, titler_model)
     return Segmenter(open_scorer(os.fspath(model)), describer)

@@ -77,13 +77,14 @@ class Segmenter:
         text = PreparedText.of(transcript)
         scores = self._scorer.score(text, TASKS if find_turns else ["stories"])
         words = word_counts(sentences)
-        tokens = titles.Tokens(text.sentences, transcript.language)
 
         cut = decode_stories(scores["stories"], sentences, options.limits, words)
         if keep:
             cut = kept.own_cut(transcript, cut)
         own_titles = transcript.titles if keep else ()
-        descriptions = self._describer.describe(tokens, cut.starts, cut.kinds, own_titles)
+        descriptions = self._describer.describe(
+            text.sentences, cut.starts, cut.kinds, own_titles, language=transcript.language
+        )
         described = _stories(cut, sentences, descriptions)
         turn_cut, models = None, {"stories": scores["stories"].model}
         if find_turns and coverage.guesses_turns(scores.get("speakers"), language):

@@ -90,7 +90,7 @@ def run(data: Path) -> Iterator[Target]:
             cut = decode_stories(scores["stories"], transcript.sentences, Limits())
             decode_turns(scores["speakers"], transcript)
         with timed("titles"):
-            titles.Describer().describe(titles.Tokens(texts), cut.starts, cut.kinds)
+            titles.Describer().describe(texts, cut.starts, cut.kinds)
         tokens, sentences = tokens + inputs["ids"].size, sentences + len(texts)
 
     rates, one_pass = [core_rate(False), core_rate(True)], spent.pop("str.split")

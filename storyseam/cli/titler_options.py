@@ -16,7 +16,7 @@ class TitlerSource:
     titler: str | None = option(
         None,
         "Send each story to this OpenAI-compatible endpoint, for its title and summary. "
-        "Its key is read from STORYSEAM_TITLER_API_KEY.",
+        "Its key is read from STORYSEAM_TITLER_API_KEY. Or a trained titler's folder.",
         "URL",
     )
     titler_model: str | None = option(None, "The model's name at that endpoint.", "NAME")
@@ -25,12 +25,14 @@ class TitlerSource:
 
     def choice(self) -> "TitlerChoice":
         """For the argument ``titler`` of ``storyseam.load``."""
+        from storyseam.titles.describer import is_endpoint
+
         given = {
             name.removeprefix("titler_"): value
             for name, value in vars(self).items()
             if name != "titler" and value is not None
         }
-        if self.titler is not None:
+        if self.titler is not None and is_endpoint(self.titler):
             from storyseam.titles.chat import ChatTitler
 
             return ChatTitler(self.titler, **{"model": ""} | given)

@@ -23,6 +23,7 @@ from storyseam.transcript import Kind, Transcript
 from storyseam.words import count_words, join_sentences
 
 STATE_FORMAT_VERSION = 1
+_REMEMBERED_TITLES = 30
 #: How long a caption that has no end is taken to last, for each word. This is slow speech.
 _SECONDS_A_WORD = 0.6
 _DIGITS = 4
@@ -39,6 +40,8 @@ class State:
     language: FeedLanguage = field(default_factory=FeedLanguage)
     #: When the last caption ended, on the feed's clock.
     clock: float | None = None
+    #: Of the latest stories. The next gets another.
+    titles: tuple[str, ...] = ()
     is_closed: bool = False
     format_version: int = STATE_FORMAT_VERSION
 
@@ -154,11 +157,14 @@ class Stream:
         # What came before shows which words are the story's own. With a title, no titler gets it.
         before = bool(low)
         about = self._describer.describe(
-            titles.Tokens(texts, state.language.tag),
+            texts,
             starts=[low] * before,
             kinds=["story"] * before + [kind],
             kept=["-"] * before + [None],
+            language=state.language.tag,
+            taken=state.titles,
         )[-1]
+        state.titles = (*state.titles, about.title)[-_REMEMBERED_TITLES:]
         return StoryEvent(
             format_version=EVENT_FORMAT_VERSION,
             event="story",

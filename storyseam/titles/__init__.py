@@ -2,6 +2,5 @@
 
 from storyseam.titles.describer import Describer, Description
 from storyseam.titles.protocol import Titler, TitlerWarning
-from storyseam.titles.tokens import Tokens
 
-__all__ = ["Describer", "Description", "Titler", "TitlerWarning", "Tokens"]
+__all__ = ["Describer", "Description", "Titler", "TitlerWarning"]

@@ -14,10 +14,11 @@ from tests.pipeline import runs
 from tests.shared_data import REPOSITORY
 
 CONFIGS = REPOSITORY / "pipelines/configs"
+MODEL_CONFIGS = sorted(set(CONFIGS.rglob("*.yaml")) - {CONFIGS / "titler.yaml"})
 PAGE = (REPOSITORY / "docs/config.md").read_text()
 
 
-@pytest.mark.parametrize("path", sorted(CONFIGS.rglob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", MODEL_CONFIGS, ids=lambda path: path.stem)
 def test_every_config_is_valid_and_bundles_nothing_restricted(path):
     config = parse_config(read_tree(str(path)), path.name)
     assert all("train" in pattern for pattern in config.data.train + config.vectors.train)

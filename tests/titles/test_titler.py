@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 import storyseam
 from storyseam.cli import main
-from storyseam.titles import Describer, TitlerWarning, Tokens
+from storyseam.titles import Describer, TitlerWarning
 from storyseam.titles.chat import KEY_VARIABLE, MOST_BYTES, ChatTitler
 
 STORIES = [
@@ -68,7 +68,7 @@ def endpoint(monkeypatch):
 
 def describe(titler, stories=STORIES, language=None, **more):
     starts = range(1, len(stories))
-    return Describer(titler).describe(Tokens(stories, language), starts, **more)
+    return Describer(titler).describe(stories, starts, language=language, **more)
 
 
 def test_the_command_takes_titles_and_summaries_and_the_same_boundaries(endpoint):

@@ -25,8 +25,14 @@ def command(config: str, assignments: tuple[str, ...]) -> None:
     """
     from storyseam.pipelines.config import read_tree
     from storyseam.pipelines.run import run_pipeline
+    from storyseam.pipelines.titler import run_titler
+    from storyseam.pipelines.titler_config import parse_titler_config
 
-    report = run_pipeline(read_tree(config, assignments), config)
+    tree = read_tree(config, assignments)
+    if tree.get("task") == "titles":
+        report = run_titler(parse_titler_config(tree, config))
+    else:
+        report = run_pipeline(tree, config)
     click.echo(score_table(report))
     click.echo(printable(report["outcome"]))
     if report["gate"] == "refused":

@@ -1,0 +1,1 @@
+"""The stages that train a titler: its English ``grammar``, and its ``style``."""

@@ -1,0 +1,199 @@
+"""The phrases that might title each story, and how good each would be."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyseam.titles.arrays import following, preceding, ranked
+from storyseam.titles.fitness import fitness
+from storyseam.titles.grammar import Form, Phrases, Tag, find_phrases
+from storyseam.titles.plain_grammar import find_plain_phrases
+from storyseam.titles.roles import Role
+from storyseam.titles.spellings import Mark
+from storyseam.titles.terms import Terms
+from storyseam.titles.tokens import Tokens
+from storyseam.titles.weights import Weights, dense, relu, sigmoid
+
+FEWEST_WORDS, MOST_WORDS = 2, 10
+#: Of each story, the phrases that are weighed, and the short noun phrases that are paired.
+_PHRASES, _PAIRED = 36, 5
+_LEAST_WHOLE = 0.15
+#: A story is about a name when it comes this often.
+_NAME_USES = 3
+#: A word of less rarity is in over one story of forty.
+_COMMON = 3.7
+_UNLEARNED = 2
+
+
+class Candidates:
+    """Arrays are by candidate. Each is one or, for a pair, two spans of ``phrases.tokens``."""
+
+    def __init__(self, terms: Terms, salience: NDArray, chosen: NDArray, weights: Weights) -> None:
+        self.terms, tokens = terms, terms.tokens
+        self.phrases = phrases = _phrases(tokens, chosen, weights)
+        at, tags = phrases.tokens, phrases.tags
+        role, content = tokens.role[at], tokens.content[at]
+        self._salience = own = terms.at_tokens(salience)[at]
+        self._expected = np.bincount(terms.story, salience, tokens.stories)
+        rarity = tokens.lexicon.rarity[tokens.row[at]] * content
+        count = terms.at_tokens(terms.count)[at]
+        #: What is summed over a candidate's words. The last ``_UNLEARNED`` are for ``fitness``.
+        self._values = {
+            "words": role != Role.SILENT.value,
+            "articles": role == Role.ARTICLE.value,
+            "content": content,
+            "vague": role == Role.VAGUE.value,
+            "auxiliaries": role == Role.AUXILIARY.value,
+            "you": role == Role.YOU.value,
+            "salience": own,
+            "telling": own * rarity / 4,
+            "rarity": rarity / 8,
+            "idle": content & (own < 0.05),
+            "once": count == 1,
+            "subject": count >= _NAME_USES,
+            "together": np.log1p(terms.together[at]) * (terms.together[at] > 1),
+            "nouns": tags[:, Tag.NOUN],
+            "names": tags[:, Tag.NAME] * content,
+            "persons": tags[:, Tag.PERSON] * content,
+            "commas": phrases.marks == Mark.COMMA.value,
+            "quotes": phrases.marks == Mark.QUOTE.value,
+            "passing persons": tags[:, Tag.PERSON] * (count == 1) * (own < 0.25),
+            "common": content & (rarity < _COMMON),
+        }
+        columns = np.array([*self._values.values()], np.float32)
+        self._totals = np.zeros((len(at) + 1, len(columns)), np.float32)
+        np.cumsum(columns.T, axis=0, out=self._totals[1:])
+
+        runs = self._likely_runs()
+        first, second = self._pairs(runs)
+        singles = runs[phrases.lasts[runs] > phrases.firsts[runs]]
+        one, none = np.append(singles, first), np.zeros(len(singles), np.intp)
+        #: [4, candidates]: the start and end of each span. The second is empty but in a pair.
+        self.spans = np.array(
+            [
+                phrases.firsts[one],
+                phrases.lasts[one] + 1,
+                np.append(none, phrases.firsts[second]),
+                np.append(none, phrases.lasts[second] + 1),
+            ]
+        )
+        self.form = np.append(phrases.forms[singles], np.full(len(first), Form.PAIR))
+        self.whole = phrases.whole[one] * np.append(none + 1, phrases.whole[second])
+        self.story = tokens.story[at[self.spans[0]]]
+        self._sums = self.sums(self._totals)
+        #: Each of ``_values``, summed.
+        self.total = dict(zip(self._values, self._sums.T, strict=True))
+        self.words = self.total["words"] - self.total["articles"] * (self.form == Form.CLAUSE)
+        self.words += self.form == Form.PAIR
+
+    def sums(self, totals: NDArray) -> NDArray:
+        """Each candidate's sum of some value, from the totals before each token and after all."""
+        first, end, second, second_end = (totals.take(span, axis=0) for span in self.spans)
+        return end - first + second_end - second
+
+    def scores(self, weights: Weights) -> NDArray:
+        """How like the story's real title each is expected to be, if it is also fit to print."""
+        style = weights.style
+        hidden = relu(dense(style, "phrase_features", self.features()))
+        hidden = relu(dense(style, "phrase_hidden", hidden))
+        phrases, last = self.phrases, self._last()
+        position = self.terms.tokens.position[phrases.tokens[self.spans[0]]]
+        # Speech goes on after it, and most of all if it ends on a verb.
+        cut_short = (phrases.marks[last] < Mark.COMMA.value) * (1.3 - phrases.tags[last, Tag.NOUN])
+        news = self.terms.news()[self.story]
+        fit = fitness(self.total, self.form, self.whole, position, cut_short, news)
+        return sigmoid(dense(style, "phrase_output", hidden)[:, 0]) * fit
+
+    def features(self) -> NDArray:
+        terms, tokens, phrases = self.terms, self.terms.tokens, self.phrases
+        first, last = self.spans[0], self._last()
+        token, own, total = phrases.tokens[first], self._salience, self.total
+        role = tokens.role[phrases.tokens]
+        pause = preceding(phrases.marks, Mark.STOP)
+        pause = np.where(preceding(role == Role.ARTICLE.value), preceding(pause, Mark.STOP), pause)
+        expected = self._expected[self.story]
+        columns = [
+            *(self.form == form for form in range(len(Form))),
+            self.whole,
+            np.log(np.maximum(self.words, 1)),
+            6 * total["salience"] / (total["content"] + expected),
+            total["salience"] / expected,
+            total["salience"] / total["content"],
+            np.log(expected),
+            own[first],
+            own[last],
+            preceding(own)[first],
+            following(own)[last],
+            np.log1p(tokens.position[token] / 10),
+            terms.in_question[token],
+            terms.cued[token],
+            pause[first] >= Mark.STOP.value,
+            pause[first] >= Mark.COMMA.value,
+            phrases.marks[last] >= Mark.STOP.value,
+            phrases.marks[last] >= Mark.COMMA.value,
+            phrases.tags[last, Tag.NOUN],
+        ]
+        parts = [
+            np.array(columns, np.float32).T,
+            self._sums[:, :-_UNLEARNED] / 3,
+            terms.story_features[self.story],
+        ]
+        return np.hstack([*parts, phrases.states[first] / 8, phrases.states[last] / 8])
+
+    def _last(self) -> NDArray:
+        return np.where(self.spans[3] > 0, self.spans[3], self.spans[1]) - 1
+
+    def _likely_runs(self) -> NDArray:
+        phrases, tokens = self.phrases, self.terms.tokens
+        at, firsts, lasts = phrases.tokens, phrases.firsts, phrases.lasts
+        # A run that has a term twice is often a false start.
+        earlier = self.terms.earlier[at]
+        repeats = np.maximum.accumulate(earlier)[lasts] >= at[firsts]
+        no_gerund = (phrases.forms == Form.ACTION) & (
+            tokens.lexicon.gerund[tokens.row[at[firsts]]] == 0
+        )
+        runs = np.flatnonzero((phrases.whole > _LEAST_WHOLE) & ~repeats & ~no_gerund)
+        sums = self._totals[lasts[runs] + 1] - self._totals[firsts[runs]]
+        total = dict(zip(self._values, sums.T, strict=True))
+        dropped = (total["articles"] + total["auxiliaries"]) * (phrases.forms[runs] == Form.CLAUSE)
+        fits = (total["words"] - dropped <= MOST_WORDS) & (total["content"] > total["vague"])
+        promise = total["salience"] / (total["content"] + 4) * np.sqrt(phrases.whole[runs]) * fits
+        promise *= 1 + (phrases.forms[runs] == Form.CLAUSE.value)
+        order, rank = ranked(tokens.story[at[firsts[runs]]], promise)
+        return runs[order[(rank < _PHRASES) & fits[order]]]
+
+    def _pairs(self, runs: NDArray) -> tuple[NDArray, NDArray]:
+        """Of ``runs``, which are in order of promise: short noun phrases that share no term."""
+        phrases, terms = self.phrases, self.terms
+        sizes = phrases.lasts[runs] - phrases.firsts[runs] + 1
+        places = np.minimum(phrases.firsts[runs, None] + np.arange(3), phrases.lasts[runs, None])
+        words = terms.of_token[phrases.tokens[places]]
+        short = (phrases.forms[runs] == Form.NOUN) & (sizes <= 3) & (words.min(axis=1) >= 0)
+        short &= terms.tokens.english
+        short[short] = _first_of_each(words[short] @ [1 << 40, 1 << 20, 1])
+        runs, words = runs[short], words[short]
+        story = terms.story[words[:, 0]]
+        rank = np.arange(len(runs)) - np.searchsorted(story, story)
+        left = np.searchsorted(story, story, "right") - np.arange(len(runs))
+        one, gap = np.nonzero(np.arange(1, _PAIRED) < np.minimum(left, _PAIRED - rank)[:, None])
+        other = one + gap + 1
+        apart = (words[one, :, None] != words[other, None, :]).all(axis=(1, 2))
+        return runs[one[apart]], runs[other[apart]]
+
+
+def _first_of_each(keys: NDArray) -> NDArray:
+    first = np.zeros(len(keys), bool)
+    first[np.unique(keys, return_index=True)[1]] = True
+    return first
+
+
+def _phrases(tokens: Tokens, chosen: NDArray, weights: Weights) -> Phrases:
+    marks = tokens.mark[chosen]
+    cut = (following(chosen) != chosen + 1) & (marks < Mark.STOP.value)
+    marks[cut] = Mark.STOP
+    if tokens.english:
+        # No phrase reaches the edge of a passage that was cut out of a longer sentence.
+        inside = (preceding(chosen) != chosen - 1) & (tokens.mark[chosen - 1] < Mark.STOP.value)
+        roles = np.where(cut | inside, np.int8(Role.CHATTER), tokens.role[chosen])
+        rows, shapes = tokens.row[chosen], tokens.shape[chosen]
+        return find_phrases(weights.grammar, chosen, rows, shapes, roles, marks)
+    return find_plain_phrases(tokens, chosen, marks, weights.grammar["vectors"].shape[1])

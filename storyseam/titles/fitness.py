@@ -1,0 +1,44 @@
+"""Words shared with a real title are not enough: a reader wants a whole phrase that tells them
+something. These factors were set by reading titles of the validation splits."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyseam.titles.grammar import Form
+
+#: By form, in conversation and in news.
+_FORMS = np.array(
+    [
+        [1.0, 1.0, 1.05, 1.05, 1.15, 0.68],
+        [1.0, 1.5, 0.85, 0.85, 0.9, 0.45],
+    ]
+)
+
+
+def fitness(
+    total: Mapping[str, NDArray],
+    form: NDArray,
+    whole: NDArray,
+    position: NDArray,
+    cut_short: NDArray,
+    news: NDArray,
+) -> NDArray:
+    """Of each candidate. ``news`` runs from 0, for conversation, to 1."""
+    content, is_pair, is_clause = total["content"], form == Form.PAIR, form == Form.CLAUSE
+    factor = whole ** (0.85 - 0.2 * news) * ((1 - news) * _FORMS[0, form] + news * _FORMS[1, form])
+    # A headline says more than a topic does, and comes from the lead.
+    factor *= np.minimum(total["rarity"], 2.6) ** (0.3 + 0.45 * news)
+    factor *= 1 + (0.4 + 0.6 * is_clause) * news * np.exp(-position / 45)
+    factor *= 0.6 ** (cut_short * is_clause)
+    factor *= 1 - 0.4 * total["vague"] / content
+    factor *= 0.7 ** total["commas"]
+    # A person who is named once is often a presenter.
+    factor *= 0.6 ** np.minimum(total["passing persons"], 1)
+    bare_name = (total["names"] > content - 0.6) & (form == Form.NOUN)
+    factor *= np.where(bare_name, (0.85 - 0.3 * news) * (total["subject"] > 0), 1)
+    # "Functions and problems" joins two words, and not two subjects.
+    return factor * np.where(
+        is_pair, 0.7 ** (content - total["subject"] + total["common"] + total["once"]), 1
+    )

@@ -1,0 +1,82 @@
+"""A story's most telling passages: its summary, and the text that its title is taken from."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyseam.titles.arrays import best_by_group, changes, preceding, ranked
+from storyseam.titles.protocol import MAX_SUMMARY_CHARACTERS
+from storyseam.titles.roles import Role
+from storyseam.titles.spellings import Mark
+from storyseam.titles.terms import Terms
+from storyseam.words import join_sentences
+
+#: Of each story. The grammar's time grows with it.
+TITLE_WORDS = 90
+_LONGEST_SENTENCE, _UNPUNCTUATED_WORDS = 64, 24
+#: A second sentence joins the summary if it is nearly as good, and the first is no longer.
+_SECOND_SHARE, _ENOUGH_WORDS = 0.6, 28
+
+
+class Passages:
+    """A passage is a sentence or, where there are none, a few units. Arrays are by passage."""
+
+    def __init__(self, terms: Terms, salience: NDArray) -> None:
+        self._tokens = tokens = terms.tokens
+        opens, places = changes(tokens.sentence), np.arange(len(tokens))
+        sentence_start = np.maximum.accumulate(places * opens)
+        units = tokens.position[sentence_start] // _UNPUNCTUATED_WORDS
+        opens &= tokens.spread(tokens.punctuated) | changes(units) | (tokens.position == 0)
+        opens |= (places - sentence_start) % _LONGEST_SENTENCE == _LONGEST_SENTENCE - 1
+        self._firsts = firsts = np.flatnonzero(opens)
+        self._sizes, self._story = np.diff(firsts, append=len(tokens)), tokens.story[firsts]
+
+        worth = terms.at_tokens(salience * (0.5 + tokens.lexicon.rarity[terms.row] / 10))
+        worth *= terms.earlier < np.repeat(firsts, self._sizes)
+        self._worth, self._position = self._totals(worth), tokens.position[firsts]
+        self._asks = terms.in_question[firsts]
+
+    def for_titles(self, wanted: NDArray) -> NDArray:
+        """The tokens of the best passages of the ``wanted`` stories."""
+        lead = 1 + 1.5 * np.exp(-self._position / 60)
+        order, rank = ranked(self._story, lead * self._worth / np.sqrt(self._sizes + 6))
+        before = np.cumsum(self._sizes[order]) - self._sizes[order]
+        chosen = np.empty(len(order), bool)
+        chosen[order] = before - before[np.arange(len(order)) - rank] < TITLE_WORDS
+        return np.flatnonzero(np.repeat(chosen & wanted[self._story], self._sizes))
+
+    def summaries(self) -> list[str]:
+        """Of each story. A sentence that stands alone and states something is best."""
+        tokens, sizes = self._tokens, self._sizes
+        chatter = self._totals(tokens.role >= Role.YOU.value) / sizes
+        breaks = self._totals(tokens.mark == Mark.BREAK.value)
+        unread = self._totals(tokens.places - preceding(tokens.places, -1) > 1)
+        leans = tokens.role[self._firsts] == Role.CHATTER.value
+        scores = self._worth / np.sqrt(sizes + 15) * (1 + 0.5 * np.exp(-self._position / 40))
+        scores *= np.exp(-2 * chatter - 0.15 * (breaks + unread) - 0.2 * leans - 0.7 * self._asks)
+        scores *= np.minimum(sizes / 10, 1) * np.minimum(45 / sizes, 1)
+        summaries = []
+        for best in best_by_group(self._story, scores, tokens.stories, 2):
+            if len(best) == 2 and (
+                sizes[best[0]] > _ENOUGH_WORDS or scores[best[1]] <= _SECOND_SHARE * scores[best[0]]
+            ):
+                best.pop()
+            summaries.append(self._text(best))
+        return summaries
+
+    def _text(self, passages: list[int]) -> str:
+        tokens, chosen = self._tokens, set[int]()
+        for passage in passages:
+            first = self._firsts[passage]
+            own = range(
+                tokens.sentence[first], tokens.sentence[first + self._sizes[passage] - 1] + 1
+            )
+            size = sum(len(tokens.sentences[at]) + 1 for at in chosen.union(own))
+            if not chosen or size <= MAX_SUMMARY_CHARACTERS:
+                chosen.update(own)
+        text = " ".join(join_sentences(tokens.sentences[at] for at in sorted(chosen)).split())
+        if len(text) <= MAX_SUMMARY_CHARACTERS:
+            return text
+        return text[:MAX_SUMMARY_CHARACTERS].rsplit(" ", 1)[0]
+
+    def _totals(self, values: NDArray) -> NDArray:
+        return np.add.reduceat(values, self._firsts, dtype=np.float32)
