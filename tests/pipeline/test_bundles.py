@@ -23,6 +23,7 @@ from storyseam.serving.local.onnx_scorer import FastScorer, network
 from storyseam.serving.local.saved_model_scorer import SavedModelScorer
 from tests.pipeline import runs
 from tests.serving.stock_batcher import assert_batching_changes_nothing
+from tests.text.test_languages import SAYINGS
 
 PROGRAMMES = storyseam.read_all(runs.SAMPLE / "train.jsonl")
 
@@ -57,6 +58,16 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
     assert saved.task == task
     hands_over = {"languages": ["en"], "other_languages": "multilingual"}
     assert (served.settings, served.version) == (light.settings | hands_over, light.version)
+
+
+def test_multilingual_is_one_model_in_onnx_and_on_the_stock_server():
+    folder = saved_model("multilingual", "stories")
+    assert ops_outside_stock_server(str(folder)) == []
+    text = PreparedText([*SAYINGS.values(), ""] * 3)
+    served = SavedModelScorer(folder).score(text.sentences)
+    light = FastScorer("multilingual").score(text, ["stories"])["stories"]
+    np.testing.assert_allclose(served.values, light.values, atol=1e-3)
+    assert served.settings == light.settings
 
 
 def test_the_bundled_graphs_are_up_to_date(hub):
