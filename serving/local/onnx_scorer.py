@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Collection, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import tee
 from pathlib import Path
@@ -79,7 +79,8 @@ class FastScorer(Scorer):
         self, name: str, text: PreparedText, tasks: Collection[Task]
     ) -> Mapping[Task, Scores]:
         # A thread for each call, since one that is kept would be lost in a fork.
-        thread, parts = ThreadPoolExecutor(1), {}
+        thread = ThreadPoolExecutor(1)
+        parts: dict[Task, list[Future[Scores]]] = {}
         scores = ScoresByTask(tasks, lambda task: Scores.join([p.result() for p in parts[task]]))
         # After an error or Ctrl-C, the rest of the work is not wanted.
         weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)

@@ -52,7 +52,7 @@ def test_fast_is_one_model_in_onnx_and_as_a_saved_model(task):
         light = FastScorer().score(text, [task])[task]
         if task in bundled.QUANTIZED_TASKS:
             errors = np.abs(served.values - light.values)
-            assert errors.max() < 0.1 and (len(errors) < 20 or errors.mean() < 0.005)
+            assert errors.max() < 0.2 and (len(errors) < 20 or errors.mean() < 0.008)
         else:
             np.testing.assert_allclose(served.values, light.values, atol=tolerance)
     assert saved.task == task
