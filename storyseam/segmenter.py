@@ -77,6 +77,7 @@ class Segmenter:
         text = PreparedText.of(transcript)
         scores = self._scorer.score(text, TASKS if find_turns else ["stories"])
         words = word_counts(sentences)
+        self._describer.prepare(text.sentences, language)
 
         cut = decode_stories(scores["stories"], sentences, options.limits, words)
         if keep:

@@ -60,6 +60,11 @@ class Describer:
             return {"titles": name_of(self.titler)}
         return {"titles": f"titler/{self.digest}"} if self.folder else {}
 
+    def prepare(self, sentences: Sequence[str], language: str | None = None) -> None:
+        """Work that needs no boundaries, for while a model finds them. It changes no result."""
+        lexicon = weights.load(self.folder or weights.BUNDLED, self.digest).lexicon
+        own_words.look_up(sentences, language_code(language), lexicon)
+
     def describe(
         self,
         sentences: Sequence[str],

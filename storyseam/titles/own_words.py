@@ -9,8 +9,9 @@ import numpy as np
 from storyseam.titles.arrays import best_by_group
 from storyseam.titles.candidates import FEWEST_WORDS, MOST_WORDS, Candidates
 from storyseam.titles.keywords import keywords
+from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.passages import Passages
-from storyseam.titles.spellings import LONGEST_WORD, Shape
+from storyseam.titles.spellings import LONGEST_WORD, Shape, spellings_of
 from storyseam.titles.terms import Terms
 from storyseam.titles.tokens import Tokens
 from storyseam.titles.weights import Weights
@@ -30,6 +31,13 @@ class Description(NamedTuple):
     title: str
     keywords: tuple[str, ...]
     summary: str
+
+
+def look_up(sentences: Sequence[str], language: str | None, lexicon: Lexicon) -> None:
+    """Remember the words of the first group, so that ``describe`` finds them known."""
+    written = " ".join(sentences[: GROUP_CHARACTERS // 100])[:GROUP_CHARACTERS].split()
+    spellings = spellings_of(lexicon, language)
+    spellings.facts(set(written).difference(spellings))
 
 
 def describe(
