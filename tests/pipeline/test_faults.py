@@ -42,7 +42,7 @@ def mlflow_server(folder, port):
     ]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as server:
         try:
-            retries = urllib3.Retry(total=240, backoff_factor=0.5, backoff_max=0.5)
+            retries = urllib3.Retry(total=1200, backoff_factor=0.5, backoff_max=0.5)
             urllib3.request("GET", f"http://127.0.0.1:{port}/health", retries=retries)
             yield
         finally:
