@@ -20,6 +20,10 @@ class LongStory(NamedTuple):
     text: str
 
 
+# A remote worker cannot pickle a class of this script.
+beam.coders.registry.register_coder(LongStory, beam.coders.RowCoder)
+
+
 def long_stories(result: ResultRow) -> Iterator[LongStory]:
     for story in result.stories:
         if story.kind == "story" and len((text := result.text(story)).split()) >= 100:

@@ -31,7 +31,7 @@ class Step(Protocol):
     def prepare(self) -> Any:
         """Once in a process, before its first call."""
 
-    def __call__(self, name: str, details: Any) -> Any:
+    def __call__(self, name: str, details: Any, /) -> Any:
         """Its answer, as JSON."""
 
 

@@ -10,9 +10,8 @@ from storyseam.beam.worker import Record
 
 BATCH_FORMAT_VERSION = 1
 
-StoredResult = NamedTuple(  # type: ignore[misc]
-    "StoredResult", [*ResultRow.__annotations__.items(), ("transcript_id", str)]
-)
+_STORED_FIELDS = [*ResultRow.__annotations__.items(), ("transcript_id", str)]
+StoredResult = NamedTuple("StoredResult", _STORED_FIELDS)  # type: ignore[misc]
 
 
 class FileFormat(NamedTuple):

@@ -81,7 +81,7 @@ def _digest(name: str, titler: TitlerChoice = None) -> str:
         folders += models.saved_models(location)
     if isinstance(titler, str):
         folders.append(titler)
-    elif titler:
+    elif callable(titler):
         digest.update(repr((getattr(titler, "url", None), name_of(titler))).encode())
     for folder in folders:
         for path in storage.files_below(folder):

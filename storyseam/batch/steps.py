@@ -60,7 +60,7 @@ class WritePart:
         warnings.simplefilter("ignore", LanguageWarning)
         load(self.model)
 
-    def __call__(self, part: str, details: dict[str, Any]) -> Counter[str]:
+    def __call__(self, part: str, details: Any) -> Counter[str]:
         settings = self.settings
         worker = Worker(load(self.model), settings.reading, Options(**settings.options))
         order = PartOrder(**details | {"pieces": [*map(Piece.from_json, details["pieces"])]})
