@@ -44,7 +44,7 @@ def calibrate(
         fixed = usual["threshold"] if usual and not has_enough(corpora) else None
         f1, settings = _turn_decoder(corpora, decoding.threshold or fixed)
     else:
-        f1, settings = fit_gap_decoders(corpora, usual, decoding.threshold)
+        f1, settings = fit_gap_decoders(corpora, usual, decoding)
     storage.write_json(output / "decoder.json", settings)
     storage.write_json(output / "validation.json", {"f1": f1})
 

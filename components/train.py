@@ -22,7 +22,7 @@ from storyseam.components.settings.training import Training
 from storyseam.components.training import objectives
 from storyseam.components.training.checkpoints import Checkpoints, OnEpoch
 from storyseam.components.training.devices import distribution_strategy, shared_out
-from storyseam.components.training.ensembles import with_start
+from storyseam.components.training.ensembles import toward_start, with_start
 from storyseam.components.training.optimizers import make_optimizer
 from storyseam.components.training.sentence_cache import without_encoder
 from storyseam.errors import InputError
@@ -97,6 +97,8 @@ def train(
         )
     checkpoints.restore_best()
     weights = learned_weights(model)
+    if start and training.start_share:
+        weights = toward_start(weights, StoredModel(start.uri), training.start_share)
     if start and training.keep_start:
         settings, weights = with_start(settings, weights, StoredModel(start.uri), vocabulary)
     StoredModel(output.uri).write(settings, shape, weights)

@@ -30,6 +30,9 @@ class Training(Section):
         0, ge=0, le=50, description="Learn how each corpus's labels stray, up to so many sentences."
     )
     token_noise: float = Field(0.0, ge=0, le=0.5, description="Share of tokens hidden at random.")
+    start_share: float = Field(
+        0.0, ge=0, lt=1, description="With start_from: its share in each weight that is stored."
+    )
     keep_start: bool = Field(
         False, description="With start_from fast, for stories: average with it, for twice the cost."
     )
@@ -55,4 +58,7 @@ class Decoding(Section):
     )
     threshold: float | None = Field(
         None, gt=0, lt=1, description="For a model of gaps. null: the best on validation."
+    )
+    thresholds: dict[Literal["news", "talk"], Annotated[float, Field(gt=0, lt=1)]] = Field(
+        {}, description="For a model that tells news from talk: a threshold for either."
     )

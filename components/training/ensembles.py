@@ -1,4 +1,4 @@
-"""Keep the networks that training started from, beside what it made of them."""
+"""Two ways to keep what the starting model knew: in the weights, or beside them."""
 
 import re
 
@@ -14,6 +14,14 @@ from storyseam.components.packaging.stored_model import (
 from storyseam.keras_models.base import DataShape, ModelSettings
 
 Arrays = dict[str, NDArray]
+
+
+def toward_start(trained: Arrays, start: StoredModel, share: float) -> Arrays:
+    before = start.weights()
+    return {
+        key: (1 - share) * value + share * before.get(key, value).astype(value.dtype)
+        for key, value in trained.items()
+    }
 
 
 def with_start(

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
+from storyseam.components.settings.training import Decoding
 from storyseam.decoding.by_settings import decode_gap_scores
 from storyseam.decoding.cut import TOLERANCE_WORDS, Cut
 from storyseam.decoding.durations import Durations
@@ -63,20 +64,23 @@ def has_enough(corpora: Corpora) -> bool:
 
 
 def fit_gap_decoders(
-    corpora: Corpora, usual: Settings | None, threshold: float | None
+    corpora: Corpora, usual: Settings | None, decoding: Decoding
 ) -> tuple[float, Settings]:
     """Their F1 and settings. ``usual`` are those of the model that training started from."""
     plain = GapDecoder.from_settings(usual) if usual else GapDecoder()
-    choices = [_fitted(corpora, plain, threshold).to_settings()]
+    choices = [_fitted(corpora, plain, decoding.threshold).to_settings()]
     if any(NEWS_SCORES in one.scores.extras for scored in corpora.values() for one in scored):
         stored = (usual or {}).get("programmes")
         decoders = ProgrammeDecoders.from_settings(stored) if stored else ProgrammeDecoders()
         news, talk = _by_programme(corpora)
         both = ProgrammeDecoders(
-            _fitted(news, decoders.news, threshold), _fitted(talk, decoders.talk, threshold)
+            _fitted(news, decoders.news, decoding.thresholds.get("news", decoding.threshold)),
+            _fitted(talk, decoders.talk, decoding.thresholds.get("talk", decoding.threshold)),
         )
         # Fine-tuned on one team's programmes, a model may have no more use for the distinction.
         choices.insert(0, choices[0] | {"programmes": both.to_settings()})
+        if decoding.thresholds:
+            choices.pop()
 
     def f1(settings: Settings) -> float:
         return mean_f1(

@@ -1,4 +1,4 @@
-# The bundled story model.
+# The story model from nothing. accurate-stories.yaml and fast-stories-taught.yaml go on from it.
 task: stories
 root: runs/fast-stories
 data:
