@@ -55,6 +55,12 @@ class RealTitles:
             )
         return np.minimum(merit, 1)
 
+    def habits(self) -> NDArray:
+        """[titles, 2]: the log of each one's number of words, and its form."""
+        tokens = self._tokens
+        forms = self._forms() if tokens.english and len(tokens) else np.full(tokens.stories, -1)
+        return np.array([np.log(np.maximum(tokens.sizes, 1)), forms]).T[self.given]
+
     def _forms(self) -> NDArray:
         tokens = self._tokens
         shapes = np.full(len(tokens), Shape.UNKNOWN)
@@ -66,11 +72,21 @@ class RealTitles:
         return np.select(found, [Form.QUESTION, Form.ACTION, Form.CLAUSE], Form.NOUN)
 
 
+def house_habits(programmes: Iterable[Programme], learned: Weights) -> dict[str, NDArray]:
+    """What ``fitness.like_the_house`` reads."""
+    lengths, forms = np.vstack([RealTitles(each, learned).habits() for each in programmes]).T
+    shares = [np.mean(forms == _ALIKE.get(form, form)) for form in Form]
+    return {
+        "house_length": np.array([lengths.mean(), lengths.std()]),
+        "house_forms": np.array(shares),
+    }
+
+
 def is_title_case(titles: Iterable[str]) -> bool:
     """Whether most titles give every word a capital, but for the small ones."""
     small = roles(None)
     words = ([w for w in title.split()[1:] if w.lower() not in small] for title in titles)
-    votes = [all(not word.islower() for word in each) for each in words if len(each) > 1]
+    votes = [all(not word.islower() for word in each) for each in words if each]
     return 3 * sum(votes) > 2 * len(votes)
 
 

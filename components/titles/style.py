@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from storyseam import storage
 from storyseam.components.artifacts import Artifact, Corpus, Split
 from storyseam.components.titles.grammar import TitlerGrammar
-from storyseam.components.titles.merit import RealTitles, is_title_case
+from storyseam.components.titles.merit import RealTitles, house_habits, is_title_case
 from storyseam.components.titles.settings import Style
 from storyseam.components.titles.titled_stories import (
     Programme,
@@ -69,6 +69,8 @@ def learn_style(
     style = dict(weights.load().style) if start else {}
     style["title_case"] = np.array(is_title_case(t for p in train for t in p.titles if t))
     learned = Weights(Lexicon(arrays), arrays, style)
+    if start:
+        style |= house_habits(train, learned)
     vectors = word_vectors(arrays, np.arange(len(learned.lexicon.spellings)))
     keras.utils.set_random_seed(seed)
     history: dict[int, dict[str, float]] = {}

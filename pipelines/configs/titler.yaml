@@ -6,6 +6,7 @@ start_from: null
 data:
   train:
     - ../shared/data/stories/abc_rural/train.jsonl.gz
+    - ../shared/data/stories/allsides_news/train.jsonl.gz
     - ../shared/data/stories/bbc2225/train.jsonl.gz
     - ../shared/data/stories/bbc_global_news/train.jsonl.gz
     - ../shared/data/stories/wikinews/train.jsonl.gz
@@ -41,14 +42,15 @@ data:
     - ../shared/data/stories/orangesum_fr/validation.jsonl.gz
     - ../shared/data/stories/tagesschau_de/validation.jsonl.gz
 style:
-  epochs: 4
+  epochs: 6
   learning_rate: 0.005
-  stories: 2000
+  stories: 3000
   # Spoken news is scarce. The talk shows' titles are often jokes, and their chapters misplaced.
   weights:
     bbc_global_news: 5
     tagesschau_de: 5
-    changelog_news: 3
+    changelog_news: 4
+    allsides_news: 0.6
     lex_fridman: 2
     js_party: 0.4
     ship_it: 0.5

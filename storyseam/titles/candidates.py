@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.titles.arrays import following, preceding, ranked
-from storyseam.titles.fitness import fitness
+from storyseam.titles.fitness import fitness, like_the_house
 from storyseam.titles.grammar import Form, Phrases, Tag, find_phrases
 from storyseam.titles.plain_grammar import find_plain_phrases
 from storyseam.titles.roles import Role
@@ -79,6 +79,7 @@ class Candidates:
         self.form = np.append(phrases.forms[singles], np.full(len(first), Form.PAIR))
         self.whole = phrases.whole[one] * np.append(none + 1, phrases.whole[second])
         self.story = tokens.story[at[self.spans[0]]]
+        self.news = terms.news()[self.story]
         self._sums = self.sums(self._totals)
         #: Each of ``_values``, summed.
         self.total = dict(zip(self._values, self._sums.T, strict=True))
@@ -99,8 +100,10 @@ class Candidates:
         position = self.terms.tokens.position[phrases.tokens[self.spans[0]]]
         # Speech goes on after it, and most of all if it ends on a verb.
         cut_short = (phrases.marks[last] < Mark.COMMA.value) * (1.3 - phrases.tags[last, Tag.NOUN])
-        news = self.terms.news()[self.story]
-        fit = fitness(self.total, self.form, self.whole, position, cut_short, news)
+        inner = {"commas": self.total["commas"] - (phrases.marks[last] == Mark.COMMA.value)}
+        fit = fitness(self.total | inner, self.form, self.whole, position, cut_short, self.news)
+        if "house_forms" in style:
+            fit *= like_the_house(style, self.form, self.words)
         return sigmoid(dense(style, "phrase_output", hidden)[:, 0]) * fit
 
     def features(self) -> NDArray:

@@ -16,6 +16,7 @@ KEY_VARIABLE = "STORYSEAM_TITLER_API_KEY"
 #: Of a story, in UTF-8, which follows tokens better than letters do: some 2,500 tokens.
 MOST_BYTES = 10_000
 _FEWEST_BYTES = 200
+_REPLY_TOKENS = (MAX_TITLE_CHARACTERS + MAX_SUMMARY_CHARACTERS) * 2 // 3
 _ROUTE = "/chat/completions"
 
 _INSTRUCTIONS = (
@@ -39,7 +40,7 @@ _OPTIONAL = {
         "type": "json_schema",
         "json_schema": {"name": "chapter", "strict": True, "schema": _SCHEMA},
     },
-    "max_tokens": (MAX_TITLE_CHARACTERS + MAX_SUMMARY_CHARACTERS) * 2 // 3,
+    "max_tokens": _REPLY_TOKENS,
     "temperature": 0,
 }
 _OVER_CONTEXT = re.compile(r"context|too (?:long|large|many tokens)|exceed", re.IGNORECASE)
@@ -90,10 +91,10 @@ class ChatTitler:
             status, body = self._endpoint.post(
                 {"model": self.model, "messages": messages} | optional
             )
-            if status == 200:
+            if status == 200 and not _filled_the_context(body):
                 return _parsed(body)
             complaint = body.decode(errors="replace") if status in (400, 422, 500) else ""
-            if status == 413 or _OVER_CONTEXT.search(complaint):
+            if status in (200, 413) or _OVER_CONTEXT.search(complaint):
                 if (size := size // 2) < _FEWEST_BYTES:
                     raise NoTitleError("no room in the model's context")
             elif named := [key for key in optional if key in complaint]:
@@ -152,6 +153,16 @@ def _messages(text: str, language: str | None) -> list[dict[str, str]]:
         {"role": "system", "content": _INSTRUCTIONS.format(language=written_in)},
         {"role": "user", "content": json.dumps({"transcript": text}, ensure_ascii=False)},
     ]
+
+
+def _filled_the_context(body: bytes) -> bool:
+    """Whether the reply was cut before its own limit: the story fitted, but left it no room."""
+    try:
+        reply = json.loads(body)
+        is_cut = reply["choices"][0]["finish_reason"] == "length"
+        return is_cut and reply["usage"]["completion_tokens"] < _REPLY_TOKENS
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False
 
 
 def _parsed(body: bytes) -> tuple[str, str]:

@@ -33,7 +33,8 @@ def fitness(
     factor *= 1 + (0.4 + 0.6 * is_clause) * news * np.exp(-position / 45)
     factor *= 0.6 ** (cut_short * is_clause)
     factor *= 1 - 0.4 * total["vague"] / content
-    factor *= 0.7 ** total["commas"]
+    factor *= 0.55 ** total["commas"]
+    factor *= np.where((form == Form.ACTION) & (total["vague"] > 0), 0.75, 1)
     # A person who is named once is often a presenter.
     factor *= 0.6 ** np.minimum(total["passing persons"], 1)
     bare_name = (total["names"] > content - 0.6) & (form == Form.NOUN)
@@ -42,3 +43,10 @@ def fitness(
     return factor * np.where(
         is_pair, 0.7 ** (content - total["subject"] + total["common"] + total["once"]), 1
     )
+
+
+def like_the_house(style: Mapping[str, NDArray], form: NDArray, words: NDArray) -> NDArray:
+    """A fine-tuned titler knows how long one publisher's titles are, and how often each form."""
+    usual, spread = style["house_length"]
+    distance = (np.log(np.maximum(words, 1)) - usual) / max(spread, 0.3)
+    return np.sqrt(style["house_forms"][form] + 0.05) / (1 + distance**2 / 2)

@@ -14,7 +14,7 @@ from storyseam.words import join_sentences
 TITLE_WORDS = 90
 _LONGEST_SENTENCE, _UNPUNCTUATED_WORDS = 64, 24
 #: A second sentence joins the summary if it is nearly as good, and the first is no longer.
-_SECOND_SHARE, _ENOUGH_WORDS = 0.6, 28
+_SECOND_SHARE, _ENOUGH_WORDS = 0.7, 28
 
 
 class Passages:
@@ -52,7 +52,9 @@ class Passages:
         unread = self._totals(tokens.places - preceding(tokens.places, -1) > 1)
         leans = tokens.role[self._firsts] == Role.CHATTER.value
         scores = self._worth / np.sqrt(sizes + 15) * (1 + 0.5 * np.exp(-self._position / 40))
-        scores *= np.exp(-2 * chatter - 0.15 * (breaks + unread) - 0.2 * leans - 0.7 * self._asks)
+        scores *= np.exp(
+            -2 * chatter - 0.3 * breaks - 0.15 * unread - 0.2 * leans - 0.7 * self._asks
+        )
         scores *= np.minimum(sizes / 10, 1) * np.minimum(45 / sizes, 1)
         summaries = []
         for best in best_by_group(self._story, scores, tokens.stories, 2):

@@ -18,9 +18,9 @@ def find_plain_phrases(tokens: Tokens, chosen: NDArray, marks: NDArray, width: i
     def where(words: Iterable[str]) -> NDArray:
         return np.isin(tokens.word[chosen], [*map(number, words)])
 
-    article, binder, preposition, subordinator, auxiliary = map(
-        where, function_words(tokens.language)
-    )
+    # Where a language has no lists, its prepositions are a guess.
+    listed = function_words(tokens.language)
+    article, binder, preposition, subordinator, auxiliary = map(where, listed)
     negation, content = where(NEGATIONS), tokens.content[chosen]
     capital = tokens.shape[chosen] != Shape.LOWER
 
@@ -43,7 +43,7 @@ def find_plain_phrases(tokens: Tokens, chosen: NDArray, marks: NDArray, width: i
             following(preposition),
             following(auxiliary),
         ],
-        [1.0, 0.7, 0.45, 0.4],
+        [1.0, 0.7, 0.45 if listed.binders else 0.25, 0.4],
         0.2 * (marks == Mark.UNKNOWN) * ~following(content | binder | negation),
     )
     # Without punctuation, a story's first words are still a start.
@@ -70,6 +70,7 @@ def find_plain_phrases(tokens: Tokens, chosen: NDArray, marks: NDArray, width: i
     tags = np.zeros((len(chosen), len(Tag)), np.float32)
     tags[:, Tag.NOUN] = content
     tags[:, Tag.NAME] = capital & (pause < Mark.BREAK) & (tokens.shape[chosen] != Shape.UNKNOWN)
-    forms = np.where(is_noun, Form.NOUN, Form.CLAUSE)
+    is_sentence = (opens_clause[firsts] == 1) & (marks[lasts] >= Mark.STOP)
+    forms = np.where(is_noun & ~is_sentence, Form.NOUN, Form.CLAUSE)
     states = np.zeros((len(chosen), width), np.float32)
     return Phrases(chosen, marks, tags, states, firsts, lasts, forms, whole)

@@ -42,13 +42,14 @@ _ENGLISH = {
         finding keep keeps kept keeping need needs needed try tries tried trying start starts
         started starting work works worked working call calls called happen happens happened
         happening seem seems seemed become becomes became becoming doing done feel feels felt
-        show shows back away around together ahead percent cent""",
+        show shows back away around together ahead percent cent comment comments details concept
+        post story news""",
     Role.LINK: """of to than in on at by for from with without into onto over under across against
         about between among amid during through throughout near outside inside within along
         towards toward despite including following via per behind beyond above below upon up out
         off down and or nor & versus vs as after before since until because while if whether that
         its their his her any each other such much both own not never be been being having same too
-        least either neither say says said""",
+        least either neither say says said regarding""",
     Role.QUANTIFIER: "some every another many more most several few all less no almost nearly only",
     Role.ARTICLE: "a an the",
     Role.AUXILIARY: """is are was were has have had will would can could may might must shall
@@ -59,7 +60,7 @@ _ENGLISH = {
     Role.SILENT: """really actually basically literally just also very quite now already still even
         currently essentially obviously definitely certainly totally absolutely exactly simply
         honestly pretty recently specifically typically usually generally today tonight
-        yesterday""",
+        yesterday mr. mrs. ms.""",
     Role.CHATTER: """i me my mine us ours yours he she it they him them this these those there here
         i'm i've i'll i'd we're we've we'll we'd you're you've you'll you'd he's she's it's
         they're they've they'll they'd he'll she'll it'll he'd she'd that's there's here's let's
@@ -75,7 +76,8 @@ _ENGLISH = {
         questions answer explains correspondent correspondents reporter reporting joins joining
         episode segment slide slides listeners viewers today's tonight's
         tomorrow morning afternoon evening last next earlier later ago monday tuesday wednesday
-        thursday friday saturday sunday mr mrs ms etc cetera blah inaudible unintelligible
+        thursday friday saturday sunday mr mrs ms a.m. p.m. o'clock
+        etc cetera blah inaudible unintelligible
         crosstalk laughter laughs fuck fucking fucked shit""",
     Role.FILLER: "um umm uh uhh uhm er erm ah eh mm mmm hm hmm mhm mm-hmm uh-huh huh",
 }

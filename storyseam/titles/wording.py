@@ -13,6 +13,10 @@ from storyseam.titles.spellings import Mark, Shape, normal
 _NEED_AN_ARTICLE = frozenset(
     "few third quarter fifth hundred thousand million billion dozen number same".split()  # noqa: SIM905
 )
+_KEPT_TAGS = (Tag.NOUN, Tag.PARTICIPLE, Tag.FINITE)
+#: What a news story tells this early has just happened. Later, the past is background.
+_LEAD_WORDS = 30
+_PLURALS = ("police", "people", "children", "men", "women")
 _SMALL_ROLES = (Role.LINK, Role.ARTICLE)
 
 
@@ -23,6 +27,7 @@ class _Word:
     row: int = 0
     is_noun: bool = False
     is_participle: bool = False
+    is_finite: bool = False
 
 
 def title_of(candidates: Candidates, index: int) -> str:
@@ -38,8 +43,14 @@ def title_of(candidates: Candidates, index: int) -> str:
         words[0].text = tokens.lexicon.spellings[tokens.lexicon.gerund[words[0].row]]
     elif form == Form.CLAUSE and tokens.english:
         words = _in_the_present(_without_articles(words), tokens.lexicon)
+        position = tokens.position[candidates.phrases.tokens[first]]
+        if position < _LEAD_WORDS and candidates.news[index] > 0.5:
+            _past_to_present(words, tokens.lexicon)
     title = tokens.joined(word.text for word in words)
-    return capitalized(title) + ("?" if form == Form.QUESTION else "")
+    marks = candidates.phrases.marks
+    asked = marks[first - 1] >= Mark.COMMA and marks[end - 1] == Mark.QUESTION
+    asks = form == Form.QUESTION or (form == Form.INDIRECT_QUESTION and asked)
+    return capitalized(title) + "?" * bool(asks)
 
 
 def capitalized(title: str) -> str:
@@ -95,7 +106,7 @@ def _words(candidates: Candidates, first: int, end: int) -> list[_Word]:
         if mark == Mark.COMMA and token != places[-1]:
             text += "、" if "、" in tokens.written(token) else ","
         row = tokens.row.item(token)
-        words.append(_Word(text, role, row, tags[Tag.NOUN] > 0.5, tags[Tag.PARTICIPLE] > 0.5))
+        words.append(_Word(text, role, row, *(tags[tag] > 0.5 for tag in _KEPT_TAGS)))
     return words
 
 
@@ -147,6 +158,24 @@ def _in_the_present(words: list[_Word], lexicon: Lexicon) -> list[_Word]:
         return words
     verb.text = _third_person(base) if auxiliary == "has" else base
     return [*words[:at], verb, *rest]
+
+
+def _past_to_present(words: list[_Word], lexicon: Lexicon) -> None:
+    """Only for a clause with one verb, and a subject whose number is plain."""
+    verbs = [at for at, word in enumerate(words) if word.is_finite or word.role == Role.AUXILIARY]
+    if len(verbs) != 1 or not verbs[0]:
+        return
+    subject, verb = words[: verbs[0]], words[verbs[0]]
+    if verb.role > Role.VAGUE or not verb.text.endswith("ed") or not lexicon.gerund[verb.row]:
+        return
+    head = subject[-1]
+    if head.is_noun and all(word.role <= Role.VAGUE for word in subject):
+        base = lexicon.spellings[lexicon.base[verb.row]]
+        inflected = head.text.endswith("s") and lexicon.base[head.row] != head.row
+        if inflected or head.text.lower() in _PLURALS:
+            verb.text = base
+        elif not head.text.endswith("s"):
+            verb.text = _third_person(base)
 
 
 def _third_person(verb: str) -> str:

@@ -188,6 +188,12 @@ def test_a_long_story_is_shortened_until_it_fits(endpoint):
     assert "(code: de)" in requests[-1]["messages"][0]["content"]
 
 
+def test_a_story_that_leaves_the_reply_no_room_is_shortened(endpoint):
+    cut = {"choices": [{"finish_reason": "length"}], "usage": {"completion_tokens": 9}}
+    endpoint.answer = lambda r: (200, {}, json.dumps(cut)) if text_of(r)[900:] else titled("Fits")
+    assert ChatTitler(endpoint.url, "m")(STORIES[0] * 40, None)[0] == "Fits"
+
+
 def test_a_parameter_that_is_refused_is_left_out_from_then_on(endpoint):
     refusal = (400, {}, "Unsupported parameter: 'max_tokens'")
     endpoint.answer = lambda request: refusal if "max_tokens" in request else titled("Done")

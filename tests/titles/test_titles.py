@@ -24,7 +24,7 @@ from storyseam.words import count_words
 from tests.shared_data import REPOSITORY, SHARED, needs_shared
 
 FLOOD = [
-    "Thank you, Marian.",
+    "It's six o'clock.",
     "Now, a flood has closed the airport in New York, our correspondent says.",
     "The flood reached the runway at dawn, and the airport's pumps failed.",
 ]
@@ -84,6 +84,8 @@ def test_where_unpunctuated_text_was_cut_does_not_matter():
         (["iPhone sales have fallen."], "iPhone sales fall"),
         (["NATO'S 3RD SUMMIT HAS OPENED IN PARIS."], "NATO's 3rd summit opens in Paris"),
         (["A bookkeeper has been jailed for theft."], "Bookkeeper jailed for theft"),
+        (["The mayor opened a bridge over the river."], "Mayor opens bridge over river"),
+        (["Farmers blocked the valley road."], "Farmers block valley road"),
         (["The bank has lost a million pounds."], "Bank loses a million pounds"),
     ],
 )

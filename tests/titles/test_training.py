@@ -39,7 +39,7 @@ def test_a_team_teaches_its_style(tmp_path):
     config = tmp_path / "config.yaml"
     config.write_text(json.dumps({"task": "titles", "root": str(tmp_path), "data": data}))
 
-    done = run(config, "style.epochs=3")
+    done = run(config, "style.epochs=2")
     assert done.exit_code == 0, done.output
     assert "ROUGE-1 before" in done.output
     arguments = ["segment", str(PROGRAMME), "--format=json", f"--titler={tmp_path / 'titler'}"]
