@@ -122,6 +122,7 @@ def plot(whole: Tally, live: dict[int, Tally], path: Path) -> None:
     medians = [np.median(counted.delays) for counted in live.values()]
     axes.plot(medians, f1, "s:", label="the same runs, by their median delay")
     axes.set(xlabel="Delay in words (about three a second)", ylabel="F1 at 50 words", xlim=0)
+    axes.set_title(", ".join(whole.near), fontsize="medium")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False, loc="lower right")
     figure.savefig(path, dpi=110)
