@@ -16,6 +16,7 @@ from sentencepiece import SentencePieceProcessor
 from sklearn.preprocessing import normalize
 
 from storyseam import bundled, storage
+from storyseam.bundled.encoder import fetch_model
 from storyseam.components.artifacts import Corpus, Vectors
 from storyseam.components.data import multilingual_pieces
 from storyseam.components.data.beam import BeamOptions
@@ -24,7 +25,6 @@ from storyseam.components.settings.data import Distillation
 from storyseam.components.vectors import sample_passages, two_windows
 from storyseam.keras_models.fast import TABLES
 from storyseam.keras_models.piece_vectors import PieceProjection
-from storyseam.serving.local.encoder_files import fetch_model
 from storyseam.text.sentencepieces import OPENS_WORD
 from storyseam.text.tokenizer import Ids
 

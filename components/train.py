@@ -56,7 +56,7 @@ def train(
             without_encoder(model, examples, batches),
             summary.get("corpora", 0),
             training.label_blur,
-            summary.get("taught", False),
+            bool(summary.get("taught")),
         )
         batches.side_inputs = [
             name for name in (objectives.CORPUS, objectives.BIAS, LONGEST) if name in head.input

@@ -12,6 +12,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
 from storyseam import bundled, storage
+from storyseam.bundled.encoder import SEPARATOR, UNKNOWN, fetch_encoder
 from storyseam.components.artifacts import Corpus, Vectors
 from storyseam.components.data.beam import (
     BeamOptions,
@@ -26,7 +27,6 @@ from storyseam.components.training.sentence_cache import encode_sentences
 from storyseam.keras_models.fast import TABLES
 from storyseam.keras_models.layers.sentence_encoder import SentenceEncoder
 from storyseam.keras_models.piece_vectors import PieceVectors
-from storyseam.serving.local.encoder_files import SEPARATOR, UNKNOWN, fetch_encoder
 from storyseam.text.tokenizer import Ids, TextPreparation
 
 PASSAGE_PIECES = 240

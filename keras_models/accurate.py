@@ -5,13 +5,13 @@ from typing import Any
 from keras import layers
 from pydantic import Field
 
+from storyseam.bundled.encoder import LAYERS
 from storyseam.keras_models import fast
 from storyseam.keras_models.base import SENTENCE_ENCODER, Tensor
 from storyseam.keras_models.layers.adapter import Contrast, SentenceCosines
 from storyseam.keras_models.layers.cohesion import WindowCosines
 from storyseam.keras_models.layers.context import Project, SentenceMixer
 from storyseam.keras_models.layers.sentence_encoder import SentenceEncoder, SpreadOverPieces
-from storyseam.serving.local.encoder_files import LAYERS
 
 _COSINE_WIDTH = 64
 

@@ -95,7 +95,7 @@ class StreamOptions:
     def __post_init__(self) -> None:
         for name in ("delay_words", "max_words"):
             value = getattr(self, name)
-            if not (isinstance(value, Real) and value >= 1 and value % 1 == 0):
+            if not (isinstance(value, Real) and float(value) >= 1 and value % 1 == 0):
                 raise InputError(f"{name} is {value!r}, but must be a whole number, 1 or more.")
         if not 0 < self.silence_seconds < float("inf"):
             raise InputError(f"silence_seconds is {self.silence_seconds}, but must be more than 0.")

@@ -82,7 +82,7 @@ class _Web(Store):
             raise OSError(f"the server answers {response.status} {response.reason}")
         return io.BufferedReader(_Download(response))
 
-    def _refuse(self, *_: object) -> NoReturn:
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise OSError("a web address can only be read, as one file")
 
     size = sizes = upload = delete = _refuse

@@ -106,7 +106,8 @@ def _lift_headlines(stories: list[Passage], random: np.random.Generator) -> list
 
     Titles are too terse to pass for speech, so a model that knew only those would miss spoken ones.
     """
-    lifted, most = [], random.integers(2, 6)
+    lifted: list[Passage] = []
+    most = random.integers(2, 6)
     for index, story in enumerate(stories):
         short = np.flatnonzero(np.isin(story.words[1:-1][:8], _HEADLINE_WORDS)) + 1
         if len(short) and len(lifted) < most and (not index or random.random() < 0.7):

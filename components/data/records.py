@@ -80,7 +80,10 @@ def batch(passages: tf.data.Dataset, size: int) -> tf.data.Dataset:
 def pad_to_bucket(batch: dict[str, Any]) -> dict[str, Any]:
     """Also adds ``LONGEST``."""
     widths = tf.numpy_function(
-        lambda sizes: np.int32(bucket_of(sizes)), [batch["sizes"]], tf.int32, stateful=False
+        lambda sizes: np.array(bucket_of(sizes), np.int32),
+        [batch["sizes"]],
+        tf.int32,
+        stateful=False,
     )
     tokens, sentences, longest = tf.unstack(widths, 3)
     padded = {"lengths": batch["lengths"]}

@@ -2,7 +2,7 @@
 
 import onnx
 
-from storyseam.serving.local.encoder_files import HEADS, INNER_WIDTH, WIDTH
+from storyseam.bundled.encoder import HEADS, INNER_WIDTH, WIDTH
 
 _LAYER = f"""
 <ir_version: 9, opset_import: ["" : 18, "com.microsoft" : 1]>

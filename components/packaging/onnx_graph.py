@@ -42,7 +42,7 @@ _FLOAT32: dict[str, Callable[..., Any]] = {
     "UnitNormalization": onnx_adapter.unit_normalization,
     "WindowCosines": onnx_measures.window_cosines,
 }
-_EIGHT_BITS = _FLOAT32 | {
+_EIGHT_BITS: dict[str, Callable[..., Any]] = _FLOAT32 | {
     "SentenceMixer": onnx_quantized.sentence_mixer,
     "SentenceSummary": onnx_quantized.sentence_summary,
     "TokenMixer": onnx_quantized.token_mixer,

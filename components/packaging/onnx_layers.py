@@ -37,13 +37,13 @@ def add(graph: GraphWriter, _: Any, left: Any, right: Any) -> str | Lookup:
     # The common pieces' table is the shorter. A negative padding would cut it.
     missing = graph("Sub", *(graph("Shape", each.table, end=1) for each in (left, right)))
     padded = graph("Pad", right.table, graph("Concat", [0], missing, axis=0), "", [0])
-    return Lookup(graph("Add", left.table, padded), left.index)
+    return Lookup(graph("Add", left.table, padded), left.ids)
 
 
 def project(graph: GraphWriter, layer: Any, rows: str | Lookup) -> str | Lookup:
     if isinstance(rows, Lookup):
         table = graph("Mul", graph.cast(rows.table), rows.scales)
-        return Lookup(graph("MatMul", table, graph.weight(layer.kernel)), rows.index)
+        return Lookup(graph("MatMul", table, graph.weight(layer.kernel)), rows.ids)
     return graph("MatMul", rows, graph.weight(layer.kernel))
 
 
@@ -173,7 +173,7 @@ def same_voice(graph: GraphWriter, _: Any, rows: str) -> str:
 
 def _looked_up(graph: GraphWriter, tokens: str | Lookup, width: int | None = None) -> str:
     if isinstance(tokens, Lookup):
-        return graph("Gather", graph.once(tokens.table, "float32", (None, width)), tokens.index)
+        return graph("Gather", graph.once(tokens.table, "float32", (None, width)), tokens.ids)
     return tokens
 
 

@@ -27,8 +27,8 @@ def window_cosines(graph: GraphWriter, _: Any, vectors: Lookup, sizes: str) -> s
     edges = graph("Clip", graph("Concat", *sides, axis=0), 0, graph("Gather", ends, -1))
 
     # A token in front makes row t the total before token t. Its own vector cancels out.
-    index = graph("Squeeze", graph.pad(vectors.index, 1, 1, 0), [0])
-    totals = graph("CumSum", vectors._replace(index=index), 0)
+    index = graph("Squeeze", graph.pad(vectors.ids, 1, 1, 0), [0])
+    totals = graph("CumSum", vectors._replace(ids=index), 0)
     here = graph("Gather", totals, graph("Unsqueeze", starts, [1]))
     # A window to the left has a negative sum, and a negative count of tokens.
     sums = graph("Sub", graph("Gather", totals, graph("Transpose", edges)), here)

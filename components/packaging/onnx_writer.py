@@ -25,11 +25,11 @@ _END = np.iinfo(np.int64).max
 
 
 class Lookup(NamedTuple):
-    """``table[index]``, not yet made. Work on the table's rows is done once, on loading."""
+    """``table[ids]``, not yet made. Work on the table's rows is done once, on loading."""
 
     table: str
-    index: str
-    #: For a table of bytes, each row's scale. Such a table takes an index of one axis.
+    ids: str
+    #: For a table of bytes, each row's scale. Such a table takes ids of one axis.
     scales: str = ""
 
 
@@ -135,10 +135,10 @@ class GraphWriter:
         if isinstance(value, str):
             return value
         if isinstance(value, Lookup):
-            rows = self("Gather", value.table, value.index)
+            rows = self("Gather", value.table, value.ids)
             if not value.scales:
                 return rows
-            scales = self("GatherElements", self("Squeeze", value.scales, [1]), value.index)
+            scales = self("GatherElements", self("Squeeze", value.scales, [1]), value.ids)
             return self("DequantizeLinear", rows, scales, axis=0)
         array = np.asarray(value)
         if array.dtype == np.float64:

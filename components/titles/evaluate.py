@@ -17,7 +17,7 @@ def evaluate_titles(output: Evaluation, corpus: Corpus, location: str, contents:
     """``titles.json`` has each title beside the real one, to be read."""
     describer, scores, titles = Describer(None, location, contents), {}, {}
     for split in HELD_OUT:
-        pairs = defaultdict(list)
+        pairs: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for programme in programmes(storage.read_json_lines(corpus.shards(split)), _STORIES, 0):
             described = describer.describe(*programme.joined(), language=programme.language)
             both = zip(described, programme.titles, strict=True)

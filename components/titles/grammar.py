@@ -54,7 +54,7 @@ def distil_grammar(
 
 def _stories(corpus: Corpus) -> dict[str, list[list[str]]]:
     """A long story counts as several, so that a word's rarity means the same in all."""
-    corpora = defaultdict(list)
+    corpora: dict[str, list[list[str]]] = defaultdict(list)
     for record in storage.read_json_lines(corpus.shards("train")):
         stories = corpora[record["corpus"]]
         for _, story in groupby(record["sentences"], lambda sentence: sentence.get("story")):
@@ -78,7 +78,8 @@ def _pretrained(parser: Any, spellings: list[str]) -> NDArray:
     vectors = np.array([parser.vocab.get_vector(spelling) for spelling in spellings])
     if not vectors.size:
         return np.zeros((len(spellings), 1), np.float32)
-    known = vectors.any(axis=1) & [not spelling.startswith(ENDING) for spelling in spellings]
+    known = np.array([not spelling.startswith(ENDING) for spelling in spellings])
+    known &= vectors.any(axis=1)
     vectors = (vectors - vectors[known].mean(axis=0)) * known[:, None]
     vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -_PRETRAINED_WIDTH:]
     return (vectors / vectors.std() / 2).astype(np.float32)

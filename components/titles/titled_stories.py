@@ -41,9 +41,10 @@ def programmes(records: Iterable[dict[str, Any]], most: int, seed: int) -> list[
     for programme in map(_programme, records):
         if any(programme.titles):
             corpora[programme.corpus, programme.language].append(programme)
-    chosen = []
+    chosen: list[Programme] = []
     for key in sorted(corpora, key=str):
-        draws, room, loose = random.Random(f"{seed} {key}"), most, []
+        draws, room = random.Random(f"{seed} {key}"), most
+        loose: list[Programme] = []
         drawn = sorted(corpora[key], key=lambda programme: programme.stories)
         draws.shuffle(drawn)
         for programme in drawn:

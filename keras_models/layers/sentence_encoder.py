@@ -5,9 +5,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from storyseam.keras_models.base import Tensor
-from storyseam.keras_models.layers.stream import present, register, rows_at, sentence_starts
-from storyseam.serving.local.encoder_files import (
+from storyseam.bundled.encoder import (
     LAYERS,
     MOST_PIECES,
     OPENER,
@@ -15,6 +13,8 @@ from storyseam.serving.local.encoder_files import (
     WIDTH,
     fetch_encoder,
 )
+from storyseam.keras_models.base import Tensor
+from storyseam.keras_models.layers.stream import present, register, rows_at, sentence_starts
 
 _SENTENCES_A_STEP = 32
 

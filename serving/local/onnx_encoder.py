@@ -8,7 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from storyseam.serving.local.encoder_files import (
+from storyseam.bundled.encoder import (
     MOST_PIECES,
     OPENER,
     SEPARATOR,

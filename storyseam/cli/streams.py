@@ -47,7 +47,7 @@ def guard_standard_streams() -> None:
         sys.stdin = Path(os.devnull).open()  # noqa: SIM115
     if (stdout := sys.stdout) is None:
         sys.stdout = _text(os.open(os.devnull, os.O_RDONLY), "utf-8", "strict")  # Writes fail.
-    elif stdout == sys.__stdout__:
+    elif stdout == sys.__stdout__ and isinstance(stdout, io.TextIOWrapper):
         stdout.flush()
         sys.stdout = _text(stdout.fileno(), stdout.encoding, stdout.errors)
     if sys.stderr is None:

@@ -1,7 +1,7 @@
 """The flags that choose who titles the stories."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from storyseam.cli.options import flags_of
 from storyseam.errors import InputError
@@ -27,7 +27,7 @@ class TitlerSource:
         """For the argument ``titler`` of ``storyseam.load``."""
         from storyseam.titles.describer import is_endpoint
 
-        given = {
+        given: dict[str, Any] = {
             name.removeprefix("titler_"): value
             for name, value in vars(self).items()
             if name != "titler" and value is not None
@@ -35,7 +35,7 @@ class TitlerSource:
         if self.titler is not None and is_endpoint(self.titler):
             from storyseam.titles.chat import ChatTitler
 
-            return ChatTitler(self.titler, **{"model": ""} | given)
+            return ChatTitler(self.titler, given.pop("model", ""), **given)
         if given:
             raise InputError(f"--titler-{next(iter(given))} needs --titler URL.")
         return self.titler

@@ -20,7 +20,7 @@ TALK = GapDecoder(0.25, peak_words=50, centring=0.5, by_count=True)
 
 def news_weight(changes: Floats, news: Floats) -> float:
     """From 0 for talk to 1 for a bulletin. ``news`` is the chance that a change is of story."""
-    return weight_of_share(changes[1:] @ news[1:] / max(changes[1:].sum(), 1e-9))
+    return weight_of_share(float(changes[1:] @ news[1:]) / max(changes[1:].sum(), 1e-9))
 
 
 def weight_of_share(share: float) -> float:

@@ -159,7 +159,7 @@ class Stream:
         about = self._describer.describe(
             texts,
             starts=[low] * before,
-            kinds=["story"] * before + [kind],
+            kinds=["story", kind] if before else [kind],
             kept=["-"] * before + [None],
             language=state.language.tag,
             taken=state.titles,

@@ -14,7 +14,7 @@ from storyseam.titles import own_words, weights
 from storyseam.titles.kinds import title_of_kind
 from storyseam.titles.own_words import Description
 from storyseam.titles.protocol import Titler, ask, name_of
-from storyseam.transcript import Kind
+from storyseam.transcript import KINDS, Kind
 from storyseam.words import join_sentences
 
 TitlerChoice = Titler | str | os.PathLike[str] | None
@@ -82,9 +82,10 @@ class Describer:
         title repeats another, or one in ``taken``.
         """
         count = len(starts) + 1
+        kinds = kinds or count * KINDS[:1]
         fixed = [
             title or title_of_kind(kind, language)
-            for title, kind in zip(kept or [None] * count, kinds or ["story"] * count, strict=True)
+            for title, kind in zip(kept or [None] * count, kinds, strict=True)
         ]
         learned = weights.load(self.folder or weights.BUNDLED, self.digest)
         described = own_words.describe(

@@ -125,7 +125,7 @@ def forms(grammar: Arrays, states: NDArray, firsts: NDArray, lasts: NDArray) -> 
 def without_asides(marks: NDArray, aside: NDArray) -> tuple[NDArray, NDArray]:
     """The places of the other words, and their marks. ``aside`` is a probability for each word."""
     closes = marks >= Mark.COMMA
-    part = np.cumsum(closes) - closes
+    part: NDArray = np.cumsum(closes) - closes
     soft = np.append(marks[closes] <= Mark.BREAK, False)
     means = np.bincount(part, aside, len(soft)) / np.maximum(np.bincount(part, None, len(soft)), 1)
     dropped = ((means > 0.5) & soft & preceding(soft))[part]

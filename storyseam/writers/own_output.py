@@ -160,7 +160,7 @@ def _seconds(clock: str) -> float:
 
 def _words(text: str) -> set[str]:
     """Where words have no spaces, a quotation may start at any letter, so every pair counts."""
-    words = set()
+    words: set[str] = set()
     for run in re.findall(r"[^\W_]+", text.casefold()):
         words.update(map("".join, pairwise(run)) if has_unspaced_script(run) else [run])
     return words

@@ -9,6 +9,7 @@ from huggingface_hub import constants
 
 import storyseam
 from storyseam import bundled
+from storyseam.bundled.encoder import fetch_encoder
 from storyseam.cli import main
 from storyseam.components.packaging.bundles import saved_model
 from storyseam.components.packaging.graph_files import bundled_models, graphs_of
@@ -17,7 +18,6 @@ from storyseam.evaluation.tallies import evaluate
 from storyseam.keras_models.layers import sentence_encoder
 from storyseam.scorer import TASKS, PreparedText, evidence_of, scorer_arguments
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
-from storyseam.serving.local import encoder_files
 from storyseam.serving.local.onnx_encoder import OnnxEncoder
 from storyseam.serving.local.onnx_scorer import FastScorer, network
 from storyseam.serving.local.saved_model_scorer import SavedModelScorer
@@ -31,7 +31,7 @@ PROGRAMMES = storyseam.read_all(runs.SAMPLE / "train.jsonl")
 @pytest.fixture(scope="module")
 def hub():
     try:
-        encoder_files.fetch_encoder()
+        fetch_encoder()
     except storyseam.ModelError as error:
         pytest.skip(f"the model hub cannot be reached: {error}")
 
