@@ -66,13 +66,12 @@ def test_a_mistake_gets_one_message(arguments, cause):
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 0)])
 def test_silence_brings_the_event_and_a_signal_closes_the_story(number, status):
-    sentences = storyseam.read(PROGRAMME).sentences
-    boundary = storyseam.load().segment(storyseam.read(PROGRAMME)).stories[2].first_sentence
-    texts = [sentence.text for sentence in sentences[boundary - 8 : boundary + 1]]
+    # Too few words follow the mark for anything but the silence to decide it.
+    texts = [FILLER, FILLER, ">>> In other news, a ship has run aground."]
     lines = "".join(json.dumps({"text": text, "start": 0, "end": 0}) + "\n" for text in texts)
     command = [sys.executable, "-m", "storyseam", "live", "--no-turns", "--silence-seconds", "0.2"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*command, "--sensitivity", "0.7"], text=True, **pipes) as process:
+    with subprocess.Popen([*command, "--sensitivity", "1"], text=True, **pipes) as process:
         watchdog = threading.Timer(60, process.kill)
         watchdog.start()
         process.stdin.write(lines)
@@ -81,7 +80,7 @@ def test_silence_brings_the_event_and_a_signal_closes_the_story(number, status):
         process.send_signal(number)
         rest, warnings = process.stdout.read(), process.stderr.read()
         watchdog.cancel()
-    words = " ".join(texts).split()
+    words = " ".join(texts).replace(">>>", "").split()
     assert (first["event"], first["heard_words"]) == ("boundary", len(words))
     assert story_words(events_of(rest)) == words
     assert (process.returncode, warnings) == (status, "")
