@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 from storyseam.titles.arrays import following, preceding, ranked
 from storyseam.titles.fitness import fitness, like_the_house
 from storyseam.titles.grammar import Form, Phrases, Tag, find_phrases
+from storyseam.titles.layers import dense, relu, sigmoid
 from storyseam.titles.plain_grammar import find_plain_phrases
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark
 from storyseam.titles.terms import Terms
 from storyseam.titles.tokens import Tokens
-from storyseam.titles.weights import Weights, dense, relu, sigmoid
+from storyseam.titles.weights import Weights
 
 FEWEST_WORDS, MOST_WORDS = 2, 10
 #: Of each story, the phrases that are weighed, and the short noun phrases that are paired.
@@ -104,7 +105,8 @@ class Candidates:
         fit = fitness(self.total | inner, self.form, self.whole, position, cut_short, self.news)
         if "house_forms" in style:
             fit *= like_the_house(style, self.form, self.words)
-        return sigmoid(dense(style, "phrase_output", hidden)[:, 0]) * fit
+        # Squared, or a fluent clause of background would beat the story's subject.
+        return sigmoid(dense(style, "phrase_output", hidden)[:, 0]) ** 2 * fit
 
     def features(self) -> NDArray:
         terms, tokens, phrases = self.terms, self.terms.tokens, self.phrases

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.titles.arrays import following, preceding
+from storyseam.titles.layers import Arrays, dense, relu, sigmoid
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark
-from storyseam.titles.weights import Arrays, dense, relu, sigmoid
 
 #: Of a run, before a title drops its articles.
 LONGEST_RUN = 14

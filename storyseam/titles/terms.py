@@ -5,10 +5,11 @@ from numpy.typing import NDArray
 
 from storyseam.titles.arrays import changes, following, preceding
 from storyseam.titles.grammar import word_vectors
+from storyseam.titles.layers import dense, relu, sigmoid
 from storyseam.titles.roles import CUES, Role
 from storyseam.titles.spellings import Mark, Shape
 from storyseam.titles.tokens import Tokens
-from storyseam.titles.weights import Weights, dense, relu, sigmoid
+from storyseam.titles.weights import Weights
 
 #: The words at either end of a story that count as its start and its end.
 _EDGE_WORDS = 50

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from zipfile import BadZipFile
@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 
 from storyseam import bundled, storage
 from storyseam.errors import ModelError
+from storyseam.titles.layers import Arrays
 from storyseam.titles.lexicon import Lexicon
 
 TITLER_FORMAT_VERSION = 1
 BUNDLED = str(bundled.ROOT / "titles")
 FILES = GRAMMAR, STYLE = "grammar.npz", "style.npz"
-
-Arrays = Mapping[str, NDArray]
 
 
 @dataclass(frozen=True)
@@ -65,20 +64,6 @@ def write(path: str, arrays: Arrays) -> None:
     }
     with storage.creating(path) as file:
         np.savez(file, allow_pickle=False, format_version=TITLER_FORMAT_VERSION, **halved)
-
-
-def dense(weights: Arrays, name: str, inputs: NDArray) -> NDArray:
-    outputs = inputs @ weights[f"{name}/kernel"]
-    outputs += weights[f"{name}/bias"]
-    return outputs
-
-
-def relu(values: NDArray) -> NDArray:
-    return np.maximum(values, 0, out=values)
-
-
-def sigmoid(values: NDArray) -> NDArray:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
 
 
 def _read_bytes(path: str) -> bytes:
