@@ -83,13 +83,19 @@ def test_the_starter_config_fine_tunes_and_reports_before_and_after(folder, monk
 
 
 def test_the_readme_shows_what_the_command_prints():
-    command, shown = re.search(
-        r"```console\n\$ (.*?)\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.S
-    ).groups()
-    printed = subprocess.check_output(
-        [sys.executable, "-m", *command.split()], cwd=REPOSITORY, text=True
-    )
-    assert printed.strip() == shown.strip()
+    console = re.search(r"```console\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.S)[1]
+    news, podcast = re.findall(r"^\$ (.*?)\n(.*?)(?=^\$|\Z)", console, re.S | re.M)
+    for command, shown in (news, podcast):
+        printed = subprocess.check_output(
+            [sys.executable, "-m", *command.split()], cwd=REPOSITORY, text=True
+        )
+        assert printed.strip() == shown.strip()
+
+
+def test_the_examples_list_of_headlines_is_one_opening():
+    result = storyseam.load().segment(storyseam.read(REPOSITORY / "examples/programme.vtt"))
+    assert [story.kind for story in result.stories] == ["opening", *["story"] * 7, "closing"]
+    assert result.text(result.stories[0]).endswith("left its footprints on the beach.")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
