@@ -75,7 +75,7 @@ def test_the_commands_take_the_name(trained, tmp_path):
     assert json.loads(command("segment", PROGRAMME, "--format=json", "--model", NAME)) == expected
     assert "F1" in command("evaluate", runs.DATA["test"][0], "--model", NAME)
     command("batch", PROGRAMME, "-o", tmp_path, "--model", NAME)
-    assert any("fast-tuned/1" in path.read_text() for path in tmp_path.glob("*.jsonl"))
+    assert any("fast-tuned/1" in path.read_text() for path in tmp_path.glob("results/*"))
 
     port = free_port()
     arguments = [sys.executable, "-m", "storyseam", "serve", "--model", NAME]
