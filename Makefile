@@ -9,7 +9,7 @@ ROOT ?= runs/demo
 # The corpora that the benchmarks read.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale live-bench bench bench-quick gpu-bench lock
+.PHONY: install demo test test-slow lint mlflow serve load-check pipeline-faults integration serving-faults openapi titler-check dask scale live-bench bench bench-quick gpu-bench lock
 
 install: $(ENV)
 
@@ -26,7 +26,10 @@ demo: $(ENV)
 	$(BIN)/python examples/demo.py
 
 test: $(ENV)
-	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup
+	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup -m "not slow"
+
+test-slow: $(ENV)
+	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup -m slow
 
 lint: $(ENV) $(NODE_TOOLS)
 	$(BIN)/ruff check .

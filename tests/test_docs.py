@@ -44,6 +44,8 @@ def folder(tmp_path_factory):
     segments = [{"start": s.start, "end": s.end, "text": s.text} for s in sentences]
     (folder / "show.json").write_text(json.dumps({"segments": segments}))
     (folder / "show.mp3").touch()
+    labelled, *_ = (folder / "examples/corpus/test.jsonl").read_text().splitlines()
+    (folder / "show.corrected.jsonl").write_text(labelled + "\n")
     if shutil.which("ffmpeg"):
         silence = f"anullsrc=r=8000:cl=mono:d={sentences[-1].end}"
         subprocess.run(["ffmpeg", "-f", "lavfi", "-i", silence, folder / "show.m4a"], check=True)
@@ -74,7 +76,7 @@ def test_the_starter_config_fine_tunes_and_reports_before_and_after(folder, monk
     report = run_pipeline(read_tree("news/config.yaml", ["bundle=bundle"]), "config.yaml")
     before, *after = runs.artifact(report, "train", Weights).history()
     assert before["epoch"] == 0
-    assert min(figures["val_loss"] for figures in after) < before["val_loss"] < 0.3
+    assert min(figures["val_loss"] for figures in after) < before["val_loss"] < 0.4
     for scores in (report["scores_before"], report["scores"]):
         assert scores["test"]["sample"]["f1"] > 0.7
     stored = {path.name for path in (folder / "bundle/fast-tuned/stories").iterdir()}

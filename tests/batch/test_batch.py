@@ -174,7 +174,9 @@ def test_a_killed_batch_resumes(many, expected, output, victim, number, status):
     assert not (output / "summary.json").exists()
     printed = batch(many, "-o", output).output
     assert 0 < summary(output)["skipped"] < summary(output)["results"] == MANY
-    assert contents(output) == expected
+    # What is left is packed anew, so the parts may differ, but not their lines.
+    lines, usual = (b"".join(files.values()).splitlines() for files in (contents(output), expected))
+    assert sorted(lines) == sorted(usual)
     assert len(printed.splitlines()) == 2  # The counts and the rejects' place, and no noise.
 
 

@@ -72,7 +72,7 @@ def test_shell_completion(typed, offered):
 
 def test_a_missing_extra_says_how_to_install_it(corpus, monkeypatch):
     monkeypatch.setitem(sys.modules, "tensorflow", None)
-    monkeypatch.setattr(storyseam, "load", lambda model: __import__("tensorflow"))
+    monkeypatch.setattr(storyseam, "load", lambda *_, **__: __import__("tensorflow"))
     run = CliRunner().invoke(main, ["segment", corpus])
     assert run.exit_code == 2
     assert 'pip install ".[pipeline]"' in run.stderr

@@ -170,5 +170,5 @@ def test_times_under_an_unknown_key():
 
 
 def test_text_in_another_legacy_encoding():
-    (transcript,) = formats.parse(("今日は、雨です。" * 9).encode("shift_jis"), "a.txt")
-    assert "garbled" in transcript.warnings[0]
+    with pytest.raises(InputError, match="--encoding"):
+        formats.parse(("今日は、雨です。" * 9).encode("shift_jis"), "a.txt")

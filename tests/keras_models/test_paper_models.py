@@ -70,6 +70,7 @@ def test_mixed_precision_gives_float32_and_finite_gradients(case, policy):
 
 
 @pytest.mark.parametrize("case", ["stories", "static", "cnn", "logistic", "dnn"])
+@pytest.mark.slow
 def test_learns_what_the_sentence_before_says(case):
     random = np.random.default_rng(0)
 

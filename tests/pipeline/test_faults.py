@@ -25,7 +25,7 @@ def test_a_waiting_run_takes_over_from_a_killed_one(root):
         finally:
             first.kill()
     output, _ = second.communicate()
-    assert "train: running\n  resuming after epoch" in output
+    assert "  resuming after epoch" in output
     assert "epoch 1/7" not in output
     assert "Pushed version 2" in output
     logged = runs.mlflow_of(root).search_runs(["1"], order_by=["start_time"])

@@ -145,6 +145,7 @@ def test_programmes_come_near_their_length():
     assert list(fill_programmes([4, 4, 3, 30, 5, 9, 1], int, 10)) == [[4, 4, 3], [30], [5, 9], [1]]
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_records_with_any_workers(report, tmp_path):
     corpus = runs.artifact(report, "ingest", Corpus)
     words = runs.artifact(report, "vocabulary", Vocabulary)

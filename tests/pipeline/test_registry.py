@@ -56,7 +56,7 @@ def test_mlflow_loads_it_with_no_storyseam_installed(report, store, trained, tmp
     names = {pin.partition("==")[0] for pin in pins}
     assert {"tensorflow-text", "onnxruntime"} <= names
     assert not {"storyseam", "apache-beam"} & names
-    parameters = Model.load(version.source).signature.params
+    parameters = Model.load(version.source.removeprefix("file://")).signature.params
     assert {each.name: each.default for each in parameters} == asdict(Options())
 
 

@@ -71,6 +71,7 @@ def test_a_new_rate_is_trained_pushed_and_rolled_back(root, no_serving_check):
     assert served_run() == second["mlflow_run"]
 
 
+@pytest.mark.slow
 def test_a_worse_model_is_not_pushed_but_can_be_promoted(root, no_serving_check):
     first = runs.run(root)
     result = command_run(root, training={"epochs": 1, "learning_rate": 1e-9})
@@ -111,6 +112,7 @@ def test_manual_approval_leaves_the_push_to_promote(root, monkeypatch):
 
 
 @pytest.mark.parametrize("cleaned", [False, True])
+@pytest.mark.slow
 def test_a_candidate_that_got_no_number_is_approved_by_its_run(root, no_serving_check, cleaned):
     shutil.rmtree(root / "serving")
     (root / "mlflow.db").write_text("This is no database.")
@@ -151,6 +153,7 @@ def test_a_models_identity_is_its_weights_and_decoder(root):
     assert releases.rolled_back_as(str(served)) is None
 
 
+@pytest.mark.slow
 def test_a_model_that_does_not_serve_is_not_pushed(root):
     shutil.rmtree(root / "serving")
     (warm_up,) = root.glob("artifacts/export/*/stories/1/assets.extra/tf_serving_warmup_requests")

@@ -43,6 +43,7 @@ def cells(report, name):
     return row.strip("| ").split(" | ")
 
 
+@pytest.mark.slow
 def test_stories_nests_its_runs_and_resumes(report, root, asked):
     # The first experiment has a third of these topics, and so is the run that `root` holds.
     result = reproduce(root, "stories", model__topics=24)
@@ -66,6 +67,7 @@ def test_stories_nests_its_runs_and_resumes(report, root, asked):
     assert attached == {"report.md", "posteriors.png"}
 
 
+@pytest.mark.slow
 def test_speakers_has_every_row_and_a_case(tmp_path, asked):
     result = reproduce(tmp_path, "speakers", model={"name": "context_rnn"}, examples={})
     assert len(asked) == len(set(asked)) == 18

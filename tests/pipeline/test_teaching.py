@@ -1,6 +1,7 @@
 """A bundled model's scores as targets for another."""
 
 import numpy as np
+import pytest
 
 import storyseam
 from storyseam.components.artifacts import Examples, Weights
@@ -14,6 +15,7 @@ from storyseam.scorer import UNKNOWN
 from tests.pipeline import runs
 
 
+@pytest.mark.slow
 def test_a_teacher_labels_what_has_no_labels_and_its_pupil_learns_from_that(tmp_path):
     texts = [[s["text"] for s in record["sentences"]] for record in runs.records()]
     lines = [{"id": text[2], "sentences": [{"text": s} for s in text]} for text in texts]

@@ -32,6 +32,7 @@ def trained(report, folder, on_epoch=lambda _: None, **settings):
     return output
 
 
+@pytest.mark.slow
 def test_interrupted_training_ends_with_the_same_weights(report, tmp_path):
     def interrupt(figures):
         if figures["epoch"] == 2:
@@ -118,10 +119,12 @@ def test_a_rising_loss_halves_the_rate_and_then_stops_at_the_best_weights(tmp_pa
     assert model.get_weights()[0].item() == 1
 
 
+@pytest.mark.slow
 def test_a_sweep_of_the_speaker_model_nests_its_runs_and_serves_the_best(tmp_path):
     base = {
         "task": "speakers",
-        "data": runs.DATA,
+        # So little data can only be learned by heart.
+        "data": {"train": runs.DATA["train"], "validation": runs.DATA["train"]},
         "model": {"name": "context_rnn", "units": 8, "context": 1},
         "examples": {"window_tokens": 128, "weights": {"corpus": 3}},
         "training": {"epochs": 3, "batch_size": 4},

@@ -193,7 +193,7 @@ def test_too_much_gets_413_however_it_is_packed(rest):
     ]
     for reply in replies:
         assert (reply.status, "--max_request_bytes" in reply.json()["error"]) == (413, True)
-    many = post(rest, body=b"It rained. " * 5001)
+    many = post(rest, body=json.dumps({"id": "a", "sentences": [{"text": "It rained."}] * 5001}))
     assert (many.status, "--max_sentences" in many.json()["error"]) == (413, True)
 
 
