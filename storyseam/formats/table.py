@@ -39,7 +39,8 @@ class _Header(NamedTuple):
 
 
 def is_table(text: str) -> bool:
-    return any(_has_rows(text, header) for header in _headers(text))
+    # One line has no rows, even if "text" stands in it between commas.
+    return "\n" in text.strip() and any(_has_rows(text, header) for header in _headers(text))
 
 
 def read(text: str, frame_rate: float | None) -> Reading:

@@ -172,3 +172,8 @@ def test_times_under_an_unknown_key():
 def test_text_in_another_legacy_encoding():
     with pytest.raises(InputError, match="--encoding"):
         formats.parse(("今日は、雨です。" * 9).encode("shift_jis"), "a.txt")
+
+
+def test_one_line_with_a_columns_name_between_commas_is_prose():
+    (transcript,) = formats.parse(b"Start, text, speaker, end, and so on", "a.txt")
+    assert texts(transcript) == ["Start, text, speaker, end, and so on"]
