@@ -35,7 +35,8 @@ class SegmenterModel:
             except InputError as error:
                 raise InputError(f"Row {index}: {error}") from None
             rows.append(result.to_dict())
-        return pd.DataFrame(rows, model_input.index)
+        # In a column of strings, pandas would make a missing language NaN, which is not JSON.
+        return pd.DataFrame(rows, model_input.index, dtype=object)
 
 
 def _load_pyfunc(path: str) -> SegmenterModel:

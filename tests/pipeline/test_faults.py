@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
 import urllib3
 from mlflow import MlflowClient
 
@@ -49,6 +50,7 @@ def mlflow_server(folder, port):
             server.terminate()
 
 
+@pytest.mark.slow
 def test_an_mlflow_outage_warns_once_and_loses_nothing(root, tmp_path, monkeypatch, capfd):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -126,6 +126,7 @@ def test_a_candidate_that_got_no_number_is_approved_by_its_run(root, no_serving_
     assert json.loads(models("show", root, "--format=json").stdout)["run"] == name
 
 
+@pytest.mark.slow
 def test_a_version_that_does_not_serve_is_not_promoted(root):
     broken = shutil.copytree(root / "serving/stories/1", root / "withdrawn/stories/2")
     (broken / "saved_model.pb").write_bytes(b"cut short")

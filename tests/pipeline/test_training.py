@@ -48,6 +48,7 @@ def test_interrupted_training_ends_with_the_same_weights(report, tmp_path):
         np.testing.assert_allclose(StoredModel(resumed.uri).weights()[key], values, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_mixed_precision_learns_and_leaves_float32_weights(report, tmp_path):
     output = trained(report, tmp_path, precision="mixed_float16", word_rnn_clip=0.5)
     assert output.history()[-1]["loss"] < output.history()[0]["loss"]
@@ -55,6 +56,7 @@ def test_mixed_precision_learns_and_leaves_float32_weights(report, tmp_path):
     assert keras.config.dtype_policy().name == "float32"
 
 
+@pytest.mark.slow
 def test_static_shapes_learn_the_same_weights(report, tmp_path):
     recipe = {"epochs": 1, "optimizer": "sgd", "batch_size": 32}
     usual = trained(report, tmp_path / "usual", **recipe)
