@@ -41,30 +41,12 @@ _FINE_TUNING = {
 Tree = dict[str, Any]
 
 
-class Config(Section):
+class RunConfig(Section):
+    """The keys that every task has."""
+
     format_version: Literal[1] = Field(1, description="Of this file.")
-    task: Task = Field(description="stories or speakers.")
-    root: str = Field(
-        min_length=1, description="Gets the artifacts, mlflow.db and serving/<task>/<version>/."
-    )
-    name: str = Field(pattern=_NAME, description="The model's name in results and in MLflow.")
+    root: str = Field(min_length=1, description="Gets the artifacts, mlflow.db and the model.")
     data: Data
-    language: str | None = Field(
-        None, description="BCP 47 code of the transcripts that state none. null: detect each one's."
-    )
-    start_from: Literal["fast", "accurate", "multilingual"] | None = Field(
-        None, description="Fine-tune this bundled model. null: train from nothing."
-    )
-    model: SerializeAsAny[ModelSettings]
-    training: Training = Training()
-    examples: Mixing = Mixing()
-    text: Text = Text()
-    vectors: Distillation = Distillation()
-    decoder: Decoding = Decoding()
-    gate: Gate = Gate()
-    sweep: dict[str, list[Any]] = Field(
-        {}, description="Try every combination, as in {training.learning_rate: [0.001, 0.003]}."
-    )
     seed: int = Field(0, ge=0, lt=2**32, description="Decides every shuffle and first weight.")
     experiment: str = Field("storyseam", min_length=1, description="The MLflow experiment.")
     beam: list[str] = Field([], description="Beam's options, as in [--direct_num_workers=2].")
@@ -82,14 +64,41 @@ class Config(Section):
                 shown.append(f"{name}=hidden" if equals and _SECRET_FLAG.fullmatch(name) else flag)
         return shown
 
-    @property
-    def registered_model(self) -> str:
-        return f"{self.name}-{self.task}"
-
     @field_validator("root", "bundle")
     @classmethod
     def _absolute(cls, path: str | None) -> str | None:
         return path and absolute(path)
+
+    @field_validator("data")
+    @classmethod
+    def _absolute_data(cls, data: Data) -> Data:
+        splits = ("train", "validation", "test")
+        return data.model_copy(update={s: [*map(absolute, getattr(data, s))] for s in splits})
+
+
+class Config(RunConfig):
+    task: Task = Field(description="stories or speakers.")
+    name: str = Field(pattern=_NAME, description="The model's name in results and in MLflow.")
+    language: str | None = Field(
+        None, description="BCP 47 code of the transcripts that state none. null: detect each one's."
+    )
+    start_from: Literal["fast", "accurate", "multilingual"] | None = Field(
+        None, description="Fine-tune this bundled model. null: train from nothing."
+    )
+    model: SerializeAsAny[ModelSettings]
+    training: Training = Training()
+    examples: Mixing = Mixing()
+    text: Text = Text()
+    vectors: Distillation = Distillation()
+    decoder: Decoding = Decoding()
+    gate: Gate = Gate()
+    sweep: dict[str, list[Any]] = Field(
+        {}, description="Try every combination, as in {training.learning_rate: [0.001, 0.003]}."
+    )
+
+    @property
+    def registered_model(self) -> str:
+        return f"{self.name}-{self.task}"
 
     @field_validator("language")
     @classmethod
@@ -97,12 +106,6 @@ class Config(Section):
         if language is not None and not language_code(language):
             raise ValueError("give a BCP 47 code, such as de or pt-BR")
         return language_code(language)
-
-    @field_validator("data")
-    @classmethod
-    def _absolute_data(cls, data: Data) -> Data:
-        splits = ("train", "validation", "test")
-        return data.model_copy(update={s: [*map(absolute, getattr(data, s))] for s in splits})
 
     @field_validator("sweep")
     @classmethod

@@ -20,9 +20,8 @@ from storyseam.components.artifacts import (
 )
 from storyseam.components.settings import Section
 from storyseam.components.training.checkpoints import OnEpoch
-from storyseam.pipelines.config import Config, Trial, flattened
+from storyseam.pipelines.config import Config, RunConfig, Trial, flattened
 from storyseam.pipelines.reports import Report
-from storyseam.pipelines.titler_config import TitlerConfig
 from storyseam.pipelines.tracking import Tracker
 
 _LOGGED_SCORES = ("f1", "precision", "recall", "accuracy", "pk", "window_diff", "calibration_error")
@@ -48,9 +47,7 @@ class Experiment:
 
     @classmethod
     @contextmanager
-    def started(
-        cls, title: str, config: Config | TitlerConfig, data_fingerprint: str
-    ) -> Iterator[Self]:
+    def started(cls, title: str, config: RunConfig, data_fingerprint: str) -> Iterator[Self]:
         """A run at the top level. The caller holds the root's lock."""
         tracker = Tracker(config.root, config.experiment)
         tracker.end_dead_runs()

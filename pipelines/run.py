@@ -32,7 +32,6 @@ from storyseam.components.multilingual_vectors import distil_multilingual_vector
 from storyseam.components.packaging import bundles
 from storyseam.components.packaging.releases import Releases
 from storyseam.components.programmes import programmes
-from storyseam.components.settings.data import Data
 from storyseam.components.topics import topics
 from storyseam.components.train import train
 from storyseam.components.training.checkpoints import OnEpoch
@@ -40,11 +39,12 @@ from storyseam.components.training.trained_scorer import TrainedScorer
 from storyseam.components.vectors import distil_vectors
 from storyseam.components.vocabulary import vocabulary
 from storyseam.errors import ModelError
-from storyseam.pipelines.config import Config, Tree, absolute, parse_trials
+from storyseam.pipelines.config import Config, Tree, parse_trials
 from storyseam.pipelines.experiment import Experiment, Trained
 from storyseam.pipelines.promotion import release
 from storyseam.pipelines.reports import Report, reports_of, save_report
 from storyseam.pipelines.runner import Runner, working_in
+from storyseam.pipelines.unlabelled import read_unlabelled
 from storyseam.scorer import Task
 from storyseam.text.languages import COVERED, ENGLISH
 
@@ -149,8 +149,8 @@ def prepare(
         vocabulary=words,
         topics=clusters,
         task=config.task,
-        articles=_read_unlabelled(runner, config, scripts) if scripts else None,
-        unlabelled=_read_unlabelled(runner, config, unlabelled) if unlabelled else None,
+        articles=read_unlabelled(runner, config, scripts) if scripts else None,
+        unlabelled=read_unlabelled(runner, config, unlabelled) if unlabelled else None,
         teacher=_bundled(runner, config.examples.teacher, config.task),
         mixing=config.examples.model_copy(update=mixing),
         seed=config.seed,
@@ -208,7 +208,7 @@ def _vocabulary(runner: Runner, config: Config, corpus: Corpus) -> Vocabulary:
         return runner.run(bundles.bundled_vectors, pieces=pieces, contents=contents)
     return runner.run(
         distil_vectors if pieces == "english" else distil_multilingual_vectors,
-        corpus=_read_unlabelled(runner, config, config.vectors.train),
+        corpus=read_unlabelled(runner, config, config.vectors.train),
         settings=config.vectors,
         seed=config.seed,
         beam_options=config.beam,
@@ -232,17 +232,6 @@ def _covered(config: Config, corpus: Corpus) -> list[str]:
     elif config.start_from:
         languages.add(ENGLISH)
     return sorted(languages)
-
-
-def _read_unlabelled(runner: Runner, config: Config, patterns: list[str]) -> Corpus:
-    return runner.run(
-        ingest,
-        sources=find_sources(Data(train=[*map(absolute, patterns)])),
-        task=None,
-        validation_share=0,
-        max_rejects=config.data.max_rejects,
-        beam_options=config.beam,
-    )
 
 
 def _evaluate(runner: Runner, trained: Trained, location: str, contents: str) -> Evaluation:

@@ -9,23 +9,25 @@ from statistics import mean
 
 from storyseam import storage
 from storyseam.components.artifacts import Corpus, Evaluation
+from storyseam.components.data.beam import configure_storage
 from storyseam.components.data.sources import find_sources, fingerprint
 from storyseam.components.ingest import ingest
-from storyseam.components.settings.data import Data
 from storyseam.components.titles.evaluate import evaluate_titles
 from storyseam.components.titles.grammar import TitlerGrammar, bundled_grammar, distil_grammar
 from storyseam.components.titles.parse import parse_sentences
 from storyseam.components.titles.style import learn_style
-from storyseam.pipelines.config import absolute, flattened
+from storyseam.pipelines.config import flattened
 from storyseam.pipelines.experiment import Experiment
 from storyseam.pipelines.reports import Report, save_report
 from storyseam.pipelines.runner import Runner, working_in
 from storyseam.pipelines.titler_config import TitlerConfig
+from storyseam.pipelines.unlabelled import read_unlabelled
 from storyseam.titles import weights
 
 
 def run_titler(config: TitlerConfig) -> Report:
     runner, folder = Runner(config.root), f"{config.root}/titler"
+    configure_storage(config.beam)
     with working_in(config.root):
         sources = find_sources(config.data)
         with Experiment.started("titler", config, fingerprint(sources)) as run:
@@ -86,14 +88,7 @@ def _grammar(runner: Runner, config: TitlerConfig) -> TitlerGrammar:
         return runner.run(
             bundled_grammar, contents=weights.digest(weights.BUNDLED, [weights.GRAMMAR])
         )
-    text = runner.run(
-        ingest,
-        sources=find_sources(Data(train=[*map(absolute, settings.train)])),
-        task=None,
-        validation_share=0,
-        max_rejects=config.data.max_rejects,
-        beam_options=config.beam,
-    )
+    text = read_unlabelled(runner, config, settings.train)
     parses = runner.run(
         parse_sentences,
         corpus=text,

@@ -5,6 +5,7 @@ import json
 import keras
 import numpy as np
 import pytest
+from apache_beam.io.filesystems import FileSystems
 from click.testing import CliRunner
 
 import storyseam
@@ -12,6 +13,7 @@ from storyseam.cli import main
 from storyseam.components.titles.whole_phrases import Node, Tree
 from storyseam.keras_models.titler import GrammarNetwork
 from storyseam.pipelines.config import read_tree
+from storyseam.pipelines.titler import run_titler
 from storyseam.pipelines.titler_config import TitlerConfig, parse_titler_config
 from storyseam.titles import grammar
 from storyseam.titles.grammar import Form
@@ -98,6 +100,17 @@ def test_the_bundled_titler_learns_from_open_train_splits():
     for pattern in config.data.train + config.grammar.train:
         assert pattern.endswith("train.jsonl.gz")
         assert not any(name in pattern for name in restricted)
+
+
+def test_a_stores_key_reaches_the_store_and_no_record(tmp_path, monkeypatch):
+    monkeypatch.setattr(FileSystems, "_pipeline_options", None)
+    data = {"train": str(tmp_path / "absent.jsonl")}
+    tree = {"task": "titles", "root": str(tmp_path), "data": data}
+    config = parse_titler_config(tree | {"beam": ["--s3_secret_access_key=abc"]}, "config.yaml")
+    assert config.model_dump(mode="json")["beam"] == ["--s3_secret_access_key=hidden"]
+    with pytest.raises(storyseam.InputError, match="absent"):
+        run_titler(config)
+    assert FileSystems._pipeline_options.get_all_options()["s3_secret_access_key"] == "abc"
 
 
 def test_the_docs_list_every_key():
