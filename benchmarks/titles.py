@@ -15,6 +15,7 @@ import click
 import numpy as np
 
 import storyseam
+from storyseam.decoding.cut import TOLERANCE_WORDS
 from storyseam.evaluation.conditions import CONDITIONS, GIVEN, prepare, word_positions
 from storyseam.evaluation.rouge import rouge_1
 from storyseam.result import Story
@@ -32,7 +33,6 @@ CORPORA = (
     "inside_view",
     "js_party",
 )
-TOLERANCE = 50
 
 
 def found_stories(path: Path, condition: str = GIVEN) -> Iterator[tuple[Story, str, str]]:
@@ -47,7 +47,7 @@ def found_stories(path: Path, condition: str = GIVEN) -> Iterator[tuple[Story, s
             true[reference.story_starts()], transcript.titles[1:], strict=False
         ):
             nearest = int(np.abs(starts - start).argmin())
-            if title and nearest and abs(starts[nearest] - start) <= TOLERANCE:
+            if title and nearest and abs(starts[nearest] - start) <= TOLERANCE_WORDS:
                 story = result.stories[nearest]
                 yield story, title, result.text(story)
 

@@ -54,6 +54,9 @@ class Corpus(Artifact):
             languages[corpus] = codes[: max(enough, 1)]
         return languages
 
+    def main_languages(self, split: Split) -> dict[str, str]:
+        return {corpus: codes[0] for corpus, codes in self.languages(split).items()}
+
     def training_languages(self) -> list[str]:
         return sorted({code for codes in self.languages("train").values() for code in codes})
 

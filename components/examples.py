@@ -74,7 +74,7 @@ def examples(
             )
     encode = Encode(vocabulary, task, mixing.untitled_stories)
     words = {name: c["words"] * mixing.weights.get(name, 1) for name, c in statistics.items()}
-    languages = {name: codes[0] for name, codes in corpus.languages("train").items()}
+    languages = corpus.main_languages("train")
     resample = _Resample(topics, task, mixing, statistics, languages, words, seed)
     with pipeline(beam_options) as root:
         transcripts = root | "Read train" >> ReadRecords(corpus.shards("train"))

@@ -35,7 +35,7 @@ def programmes(
                 for name, counts in statistics[split].items()
                 if task == "stories" and not counts["programmes"]
             }
-            languages = {name: codes[0] for name, codes in corpus.languages(split).items()}
+            languages = corpus.main_languages(split)
             whole, stories = (
                 root
                 | f"Read {split}" >> ReadRecords(corpus.shards(split))

@@ -32,12 +32,15 @@ def vocabulary(
     min_count: int,
     beam_options: BeamOptions,
 ) -> None:
-    languages = {name: codes[0] for name, codes in corpus.languages("train").items()}
+    languages = corpus.main_languages("train")
+    splitting = TextPreparation(kind, {})
+    if set(languages.values()) != {ENGLISH}:
+        splitting = for_any_script(splitting)
     with pipeline(beam_options) as root:
         _ = (
             root
             | ReadRecords(corpus.shards("train"))
-            | beam.FlatMap(_count_words, kind, languages)
+            | beam.FlatMap(_count_words, splitting.to_json(), kind, languages)
             | beam.CombinePerKey(sum)
             | beam.FlatMapTuple(_key_by_stem if kind == "stems" else _key_by_word)
             | beam.GroupByKey()
@@ -57,13 +60,8 @@ def vocabulary(
     unknown = UNKNOWN_WORD if kind == "words" else None
     numbered = enumerate(entries, start=(unknown or 0) + 1)
     table = {word: id_ for id_, (_, _, words) in numbered for word in words}
-    preparation = replace(_preparation(kind, languages), table=table, unknown=unknown)
+    preparation = replace(splitting, table=table, unknown=unknown)
     storage.write_bytes(output / "text.json", preparation.to_json().encode())
-
-
-def _preparation(kind: Kind, languages: Mapping[str, str]) -> TextPreparation:
-    english = TextPreparation(kind, {})
-    return english if set(languages.values()) == {ENGLISH} else for_any_script(english)
 
 
 @cache
@@ -76,10 +74,10 @@ def _splitter(preparation: str) -> Any:
 
 
 def _count_words(
-    record: dict[str, Any], kind: Kind, languages: Mapping[str, str]
+    record: dict[str, Any], preparation: str, kind: Kind, languages: Mapping[str, str]
 ) -> Iterator[tuple[Word, int]]:
     text = " ".join(sentence["text"] for sentence in record["sentences"])
-    words = _splitter(_preparation(kind, languages).to_json())(tf.constant(text))
+    words = _splitter(preparation)(tf.constant(text))
     for word, count in Counter(words.numpy().tolist()).items():
         yield (word.decode(), languages[record["corpus"]] if kind == "stems" else ""), count
 

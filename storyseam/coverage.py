@@ -41,10 +41,11 @@ def guesses_turns(speakers: Scores | None, language: str | None) -> bool:
 
 def shortfalls(language: str | None, stories: Scores, lacks_turns: bool) -> list[str]:
     """One warning, or none."""
-    if language is None:
+    is_covered = covers(stories.settings, language)
+    if language is None or (is_covered and not lacks_turns):
         return []
     name, parts = language_name(language), []
-    if not covers(stories.settings, language):
+    if not is_covered:
         parts.append(
             f"{stories.model} is not known to cover {name}, so its stories may be poor. To adapt "
             "a model, label a few programmes and give `storyseam run` a config with "
@@ -55,4 +56,4 @@ def shortfalls(language: str | None, stories: Scores, lacks_turns: bool) -> list
             f"{'Changes' if parts else 'changes'} of speaker are not guessed in {name}, so the "
             "turns are the input's own."
         )
-    return [" ".join(parts)] if parts else []
+    return [" ".join(parts)]

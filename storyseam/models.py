@@ -8,7 +8,7 @@ from storyseam.errors import ModelError
 from storyseam.scorer import Scorer, TaskScorer
 from storyseam.serving import registry
 from storyseam.serving.combined_scorer import CombinedScorer
-from storyseam.serving.protocol.versions import served_tasks, version_folders
+from storyseam.serving.protocol.versions import GRAPH_FILE, served_tasks, version_folders
 
 
 def open_scorer(name: str) -> Scorer:
@@ -38,7 +38,7 @@ def locate(name: str) -> str:
 def saved_models(location: str) -> list[str]:
     """The newest version of each task in a ``serving`` folder, a task's folder or one version."""
     try:
-        if storage.exists(f"{location}/saved_model.pb"):
+        if storage.exists(f"{location}/{GRAPH_FILE}"):
             return [location]
         bases = [location] if version_folders(location) else served_tasks(location).values()
         return [max(version_folders(base).items())[1] for base in bases]

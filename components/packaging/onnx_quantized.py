@@ -9,12 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from storyseam.bundled import WEIGHT_LEVELS
 from storyseam.components.packaging import onnx_layers as plain
 from storyseam.components.packaging.onnx_writer import INT8, INT32, MICROSOFT, GraphWriter, Lookup
 
-#: Without VNNI, x86 adds two products in 16 bits. With weights this small that never overflows, so
-#: every processor gives the same sums.
-WEIGHT_LEVELS = 63
 #: A normalized row has a root mean square of 1, and is clipped at this.
 _LARGEST_NORMALIZED = 5.0
 _ROW_ZERO = np.uint8(128)

@@ -68,7 +68,8 @@ def fit_gap_decoders(
 ) -> tuple[float, Settings]:
     """Their F1 and settings. ``usual`` are those of the model that training started from."""
     plain = GapDecoder.from_settings(usual) if usual else GapDecoder()
-    choices = [_fitted(corpora, plain, decoding.threshold).to_settings()]
+    single = _fitted(corpora, plain, decoding.threshold).to_settings()
+    choices = [single]
     if any(NEWS_SCORES in one.scores.extras for scored in corpora.values() for one in scored):
         stored = (usual or {}).get("programmes")
         decoders = ProgrammeDecoders.from_settings(stored) if stored else ProgrammeDecoders()
@@ -77,10 +78,9 @@ def fit_gap_decoders(
             _fitted(news, decoders.news, decoding.thresholds.get("news", decoding.threshold)),
             _fitted(talk, decoders.talk, decoding.thresholds.get("talk", decoding.threshold)),
         )
+        distinct = single | {"programmes": both.to_settings()}
         # Fine-tuned on one team's programmes, a model may have no more use for the distinction.
-        choices.insert(0, choices[0] | {"programmes": both.to_settings()})
-        if decoding.thresholds:
-            choices.pop()
+        choices = [distinct] if decoding.thresholds else [distinct, single]
 
     def f1(settings: Settings) -> float:
         return mean_f1(

@@ -4,6 +4,7 @@ import os
 from importlib import resources
 
 from storyseam import storage
+from storyseam.serving.protocol.versions import GRAPH_FILE
 from storyseam.serving.tensorflow_import import import_tensorflow
 
 #: Core ops that need Python, XLA or a GPU, none of which the stock image has.
@@ -16,7 +17,7 @@ def ops_outside_stock_server(version_dir: str | os.PathLike[str]) -> list[str]:
     tf = import_tensorflow()
     from tensorflow.core.protobuf import saved_model_pb2
 
-    stored = storage.read_bytes(f"{os.fspath(version_dir)}/saved_model.pb")
+    stored = storage.read_bytes(f"{os.fspath(version_dir)}/{GRAPH_FILE}")
     (meta_graph,) = saved_model_pb2.SavedModel.FromString(stored).meta_graphs
     graph = meta_graph.graph_def
     functions = graph.library.function

@@ -8,6 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from storyseam.bundled import WEIGHT_LEVELS
 from storyseam.bundled.encoder import (
     MOST_PIECES,
     OPENER,
@@ -22,8 +23,6 @@ Read = Callable[[str], NDArray]
 #: With their padding. More would waste work on padding, and leave the processor's cache.
 _PIECES_A_BATCH = 320
 _THREADS = 2
-#: Seven bits: on a processor without VNNI, sums of products of full bytes overflow.
-_LARGEST_WEIGHT = 63
 _PRODUCTS = {
     "heads": ["attention.self.query", "attention.self.key", "attention.self.value"],
     "join": ["attention.output.dense"],
@@ -87,7 +86,7 @@ def _layer_weights(read: Read, number: int) -> dict[str, NDArray]:
     layer, weights = f"encoder.layer.{number}", {}
     for name, parts in _PRODUCTS.items():
         kernel = np.concatenate([read(f"{layer}.{part}.weight") for part in parts])
-        scales = np.abs(kernel).max(axis=1) / _LARGEST_WEIGHT
+        scales = np.abs(kernel).max(axis=1) / WEIGHT_LEVELS
         weights[f"{name}_kernel"] = np.rint(kernel / scales[:, None]).T.astype(np.int8, order="C")
         weights[f"{name}_scales"] = scales
         weights[f"{name}_bias"] = np.concatenate([read(f"{layer}.{part}.bias") for part in parts])

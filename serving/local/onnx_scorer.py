@@ -30,14 +30,14 @@ class Network:
         description = bundled.parse_description((folder / "model.json").read_bytes(), str(folder))
         self.settings = description["settings"]
         with np.load(folder / "weights.npz") as stored:
-            weights = _tables(name) | {key: stored[key].astype(np.float32) for key in stored}
-        self.graph = OnnxGraphs(folder, weights)
+            weights = {key: stored[key].astype(np.float32) for key in stored}
+        self.graph = OnnxGraphs(folder, _tables(_vectors(name)) | weights)
         self._encoder = None
         if name == "accurate":
             from storyseam.serving.local.onnx_encoder import OnnxEncoder
 
             layer_graph = (folder / bundled.ENCODER_GRAPH).read_bytes()
-            self._encoder = OnnxEncoder(layer_graph, description["model"].get("encoder_layers", 6))
+            self._encoder = OnnxEncoder(layer_graph, description["model"]["encoder_layers"])
 
     def score(self, inputs: Arrays, evidence: NDArray, window: Window) -> Scores:
         """``inputs`` are the window's, and ``evidence`` is the whole transcript's."""
@@ -119,14 +119,18 @@ class FastScorer(Scorer):
 network = cache(Network)
 
 
-@cache
 def tokenizer(name: str = "fast") -> Tokenizer:
-    return Tokenizer(TextPreparation.from_json((_vectors(name) / "text.json").read_text("ascii")))
+    return _tokenizer(_vectors(name))
 
 
 @cache
-def _tables(name: str) -> Arrays:
-    with np.load(_vectors(name) / "tables.npz") as packed:
+def _tokenizer(vectors: Path) -> Tokenizer:
+    return Tokenizer(TextPreparation.from_json((vectors / "text.json").read_text("ascii")))
+
+
+@cache
+def _tables(vectors: Path) -> Arrays:
+    with np.load(vectors / "tables.npz") as packed:
         return dict(packed)
 
 

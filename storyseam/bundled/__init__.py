@@ -23,7 +23,9 @@ NAMES = ("fast", "accurate", MULTILINGUAL)
 VERSION = 2
 #: The name of the ONNX graph in a model's folder.
 GRAPH = "network.onnx"
-#: It runs once, on loading, and turns weights into the tables that the other looks pieces up in.
+#: And that of one layer of the sentence encoder, if it has one.
+ENCODER_GRAPH = "encoder-layer.onnx"
+#: It runs once, on loading, and turns weights into the tables that ``GRAPH`` looks pieces up in.
 TABLES_GRAPH = "tables.onnx"
 #: These can run side by side, before ``GRAPH``. In 8 bits, the wording is read in ``GRAPH`` itself.
 MEASURES_GRAPH, WORDING_GRAPH = "measures.onnx", "wording.onnx"
@@ -31,8 +33,9 @@ MEASURES_GRAPH, WORDING_GRAPH = "measures.onnx", "wording.onnx"
 BY_PIECE = "by_piece"
 #: Stories stay in float32, so that a server and this process find the same ones.
 QUANTIZED_TASKS = ("speakers",)
-#: And that of one layer of the sentence encoder, if it has one.
-ENCODER_GRAPH = "encoder-layer.onnx"
+#: Without VNNI, x86 adds two products in 16 bits. With weights this small that never overflows, so
+#: every processor gives the same sums.
+WEIGHT_LEVELS = 63
 
 
 def folder(name: str, task: Task) -> Path:

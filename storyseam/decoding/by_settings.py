@@ -40,7 +40,7 @@ def decode_gap_scores(
 ) -> Cut:
     words = word_counts(sentences) if words is None else words
     changes, gaps = scores.values[:, 1], GapDecoder.from_settings(decoder)
-    if "programmes" in decoder and NEWS_SCORES in scores.extras:
+    if tells_news(scores, decoder):
         news = scores.extras[NEWS_SCORES][:, 1]
         weight = news_weight(changes, news)
         changes = blended(changes, news, weight, int(words.sum()))
@@ -50,11 +50,19 @@ def decode_gap_scores(
     return cut if kinds is None else with_kinds(cut, kinds, words, limits)
 
 
-def decode_topic_scores(values: Floats, sentences: Sequence[Sentence], decoder: dict) -> Cut:
+def tells_news(scores: Scores, decoder: dict) -> bool:
+    return "programmes" in decoder and NEWS_SCORES in scores.extras
+
+
+def decode_topic_scores(
+    values: Floats, sentences: Sequence[Sentence], decoder: dict, usual: Floats | None = None
+) -> Cut:
+    """``usual`` is the mean posterior, from a caller that has heard more than ``values``."""
     # On unfamiliar text a model favours a few topics throughout. Counting its mean posterior into
     # the priors keeps those from swallowing their neighbours.
+    usual = values.mean(axis=0) if usual is None else usual
     share = decoder["adaptation"]
-    priors = (1 - share) * np.array(decoder["priors"]) + share * values.mean(axis=0)
+    priors = (1 - share) * np.array(decoder["priors"]) + share * usual
     words = [sentence.word_count for sentence in sentences]
     return decode_topics(values, priors, words, decoder["stay"], decoder["scale"])
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from storyseam.decoding.by_settings import decoder_of
-from storyseam.decoding.gaps import GapDecoder, confidence_features, logit, with_marks
+from storyseam.decoding.by_settings import decode_topic_scores, decoder_of, tells_news
+from storyseam.decoding.counts import sensitivity_bias
+from storyseam.decoding.gaps import GapDecoder, logit, with_marks
 from storyseam.decoding.programmes import ProgrammeDecoders, blended, weight_of_share
-from storyseam.decoding.topics import decode_topics
 from storyseam.scorer import NEWS_SCORES, Floats, Scores
 from storyseam.transcript import Sentence
 
@@ -51,7 +51,7 @@ class Gaps:
 
     def lags(self, peaks: Floats, delay: int, sensitivity: float) -> Floats:
         """How many words must follow each gap before it is announced; infinite if it is too low."""
-        bias = 1.5 * logit(np.clip(sensitivity, 0.01, 0.99))
+        bias = sensitivity_bias(peaks, sensitivity, by_count=False)
         margin = np.interp(delay, list(_MARGINS), list(_MARGINS.values()))
         threshold = 1 / (1 + np.exp(bias - margin - logit(self.decoder.threshold)))
         settled = min(delay, _SETTLED_LAG)
@@ -59,9 +59,8 @@ class Gaps:
         return np.interp(peaks, [threshold, 1], [settled, least], left=np.inf)
 
     def confidence(self, peaks: Floats, gap: int) -> float:
-        features = confidence_features(self.probabilities, peaks, self.positions, np.array([gap]))
-        *weights, intercept = self.decoder.calibration
-        return float(1 / (1 + np.exp(-(features[0] @ weights + intercept))))
+        starts = np.array([gap])
+        return float(self.decoder.confidences(self.probabilities, peaks, self.positions, starts)[0])
 
 
 def gaps_of(
@@ -71,12 +70,9 @@ def gaps_of(
     settings = decoder_of(scores, "gaps", "topics")
     if settings["kind"] == "topics":
         # Forward-backward over a window that ends at the present is fixed-lag smoothing.
-        share = settings["adaptation"]
-        priors = (1 - share) * np.array(settings["priors"]) + share * usual
-        words = [sentence.word_count for sentence in sentences]
-        cut = decode_topics(scores.values, priors, words, settings["stay"], settings["scale"])
+        cut = decode_topic_scores(scores.values, sentences, settings, usual)
         changes, decoder = cut.probabilities, GapDecoder()
-    elif _tells_news(scores):
+    elif tells_news(scores, settings):
         weight = weight_of_share(usual[1] / max(usual[0], 1e-9))
         news = scores.extras[NEWS_SCORES][:, 1]
         changes = blended(scores.values[:, 1], news, weight, None)
@@ -88,11 +84,7 @@ def gaps_of(
 
 def programme_means(scores: Scores) -> Floats:
     """What a decoder of whole transcripts averages over all of one."""
-    if not _tells_news(scores):
+    if not tells_news(scores, scores.settings["decoder"]):
         return scores.values.mean(axis=0)
     changes, news = scores.values[1:, 1], scores.extras[NEWS_SCORES][1:, 1]
     return np.array([changes.sum(), changes @ news]) / len(scores.values)
-
-
-def _tells_news(scores: Scores) -> bool:
-    return "programmes" in scores.settings["decoder"] and NEWS_SCORES in scores.extras

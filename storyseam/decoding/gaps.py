@@ -94,13 +94,18 @@ class GapDecoder:
             raise InputError(_impossible(limits, words))
 
         starts = points[path]
-        features = confidence_features(inner, peaks, words[:-1], starts)
-        logits = features @ self.calibration[:-1] + self.calibration[-1]
-        confidences = 1 / (1 + np.exp(-logits))
+        confidences = self.confidences(inner, peaks, words[:-1], starts)
         return Cut(starts.tolist(), confidences.tolist(), np.concatenate([[1], inner[1:]]))
 
     def peaks(self, probabilities: Floats, positions: NDArray) -> Floats:
         return gather_peaks(probabilities, positions, self.peak_words, self.centring)
+
+    def confidences(
+        self, probabilities: Floats, peaks: Floats, positions: NDArray, starts: NDArray
+    ) -> Floats:
+        features = confidence_features(probabilities, peaks, positions, starts)
+        logits = features @ self.calibration[:-1] + self.calibration[-1]
+        return 1 / (1 + np.exp(-logits))
 
 
 def logit(probability: Any) -> Any:

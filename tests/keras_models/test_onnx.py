@@ -10,8 +10,8 @@ import pytest
 
 import storyseam
 from storyseam import bundled
+from storyseam.bundled import WEIGHT_LEVELS
 from storyseam.components.packaging.onnx_graph import onnx_graphs
-from storyseam.components.packaging.onnx_quantized import WEIGHT_LEVELS
 from storyseam.components.packaging.stored_model import assign, learned_weights
 from storyseam.keras_models import accurate
 from storyseam.keras_models.base import SENTENCE_ENCODER, served_outputs, transcript_inputs
