@@ -77,14 +77,14 @@ class Segmenter:
         text = PreparedText.of(transcript)
         scores = self._scorer.score(text, TASKS if find_turns else ["stories"])
         words = word_counts(sentences)
-        self._describer.prepare(text.sentences, language)
+        prepared = self._describer.prepare(text.sentences, language)
 
         cut = decode_stories(scores["stories"], sentences, options.limits, words)
         if keep:
             cut = kept.own_cut(transcript, cut)
         own_titles = transcript.titles if keep else ()
         descriptions = self._describer.describe(
-            text.sentences, cut.starts, cut.kinds, own_titles, language=transcript.language
+            text.sentences, cut.starts, cut.kinds, own_titles, language=language, prepared=prepared
         )
         described = _stories(cut, sentences, descriptions)
         turn_cut, models = None, {"stories": scores["stories"].model}

@@ -13,7 +13,8 @@ from storyseam.components.titles.whole_phrases import Node, Tree
 from storyseam.titles.grammar import LONGEST_RUN, NO_PHRASE, Tag, possible_runs, without_asides
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.spellings import Mark, Shape
-from storyseam.titles.tokens import Tokens, split_sentences
+from storyseam.titles.spoken import split_sentences
+from storyseam.titles.tokens import Tokens
 
 BATCH_WORDS = 1024
 _STRETCH_WORDS = 128
@@ -28,13 +29,13 @@ class Lessons:
 
     def __init__(self, parsed: Sequence[Parsed], lexicon: Lexicon) -> None:
         split = split_sentences([text for text, _ in parsed], None)
-        tokens = Tokens([[text for text, _ in parsed]], None, lexicon)
+        tokens = Tokens.of([[text for text, _ in parsed]], None, lexicon)
         self._role, self._shape = tokens.role, tokens.shape
         self._mark, self._row = tokens.mark, tokens.row
         self.endings = ending_rows([spelling.lower() for spelling in lexicon.spellings])
 
         token_at = np.full(sum(map(len, split)), -1)
-        token_at[tokens.places] = np.arange(len(tokens))
+        token_at[tokens.spoken.places] = np.arange(len(tokens))
         self._tags = np.full((len(tokens) + 1, len(Tag)), -1, np.float32)
         phrases: dict[int, tuple[int, float]] = {}
         done = 0

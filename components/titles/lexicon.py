@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from storyseam.titles.lexicon import ENDING, ending
 from storyseam.titles.spellings import normal, unpunctuated
-from storyseam.titles.tokens import split_sentences
+from storyseam.titles.spoken import split_sentences
 
 _ENDINGS = 600
 _RAREST = 9.0

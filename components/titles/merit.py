@@ -32,7 +32,7 @@ class RealTitles:
         #: Whether each story has one.
         self.given = np.array([bool(title) for title in programme.titles])
         titles = [[title or ""] for title in programme.titles]
-        self._tokens = Tokens(titles, programme.language, learned.lexicon)
+        self._tokens = Tokens.of(titles, programme.language, learned.lexicon)
 
     def have(self, terms: Terms) -> NDArray:
         """Whether each term is in its story's title."""
@@ -91,7 +91,7 @@ def is_title_case(titles: Iterable[str]) -> bool:
 
 
 def _keys(tokens: Tokens) -> NDArray:
-    return tokens.story << 32 | tokens.stem
+    return tokens.story << 32 | tokens.spoken.stem
 
 
 def _worth(tokens: Tokens) -> NDArray:

@@ -100,7 +100,7 @@ def learn_style(
 
 
 def _term_examples(programme: Programme, learned: Weights, settings: Style) -> _Examples:
-    terms = Terms(Tokens(programme.stories, programme.language, learned.lexicon))
+    terms = Terms(Tokens.of(programme.stories, programme.language, learned.lexicon))
     real = RealTitles(programme, learned)
     titled = real.given[terms.story[terms.likely]]
     rows = terms.likely[titled]
@@ -110,7 +110,7 @@ def _term_examples(programme: Programme, learned: Weights, settings: Style) -> _
 
 
 def _phrase_examples(programme: Programme, learned: Weights, settings: Style) -> _Examples:
-    terms = Terms(Tokens(programme.stories, programme.language, learned.lexicon))
+    terms = Terms(Tokens.of(programme.stories, programme.language, learned.lexicon))
     real, salience = RealTitles(programme, learned), terms.salience(learned)
     chosen = Passages(terms, salience).for_titles(real.given)
     candidates = Candidates(terms, salience, chosen, learned)

@@ -36,7 +36,7 @@ class Candidates:
         self._salience = own = terms.at_tokens(salience)[at]
         self._expected = np.bincount(terms.story, salience, tokens.stories)
         rarity = tokens.lexicon.rarity[tokens.row[at]] * content
-        count = terms.at_tokens(terms.count)[at]
+        count, together = terms.uses[at], terms.together[at]
         #: What is summed over a candidate's words. The last ``_UNLEARNED`` are for ``fitness``.
         self._values = {
             "words": role != Role.SILENT.value,
@@ -51,7 +51,7 @@ class Candidates:
             "idle": content & (own < 0.05),
             "once": count == 1,
             "subject": count >= _NAME_USES,
-            "together": np.log1p(terms.together[at]) * (terms.together[at] > 1),
+            "together": np.log1p(together) * (together > 1),
             "nouns": tags[:, Tag.NOUN],
             "names": tags[:, Tag.NAME] * content,
             "persons": tags[:, Tag.PERSON] * content,
@@ -130,7 +130,7 @@ class Candidates:
             following(own)[last],
             np.log1p(tokens.position[token] / 10),
             terms.in_question[token],
-            terms.cued[token],
+            tokens.spoken.cued[token],
             pause[first] >= Mark.STOP.value,
             pause[first] >= Mark.COMMA.value,
             phrases.marks[last] >= Mark.STOP.value,

@@ -14,6 +14,7 @@ from storyseam.titles import own_words, weights
 from storyseam.titles.kinds import title_of_kind
 from storyseam.titles.own_words import Description
 from storyseam.titles.protocol import Titler, ask, name_of
+from storyseam.titles.spoken import Spoken
 from storyseam.transcript import KINDS, Kind
 from storyseam.words import join_sentences
 
@@ -60,10 +61,10 @@ class Describer:
             return {"titles": name_of(self.titler)}
         return {"titles": f"titler/{self.digest}"} if self.folder else {}
 
-    def prepare(self, sentences: Sequence[str], language: str | None = None) -> None:
+    def prepare(self, sentences: Sequence[str], language: str | None = None) -> Spoken | None:
         """Work that needs no boundaries, for while a model finds them. It changes no result."""
         lexicon = weights.load(self.folder or weights.BUNDLED, self.digest).lexicon
-        own_words.look_up(sentences, language_code(language), lexicon)
+        return own_words.read_ahead(sentences, language_code(language), lexicon)
 
     def describe(
         self,
@@ -74,6 +75,7 @@ class Describer:
         *,
         language: str | None = None,
         taken: Iterable[str] = (),
+        prepared: Spoken | None = None,
     ) -> list[Description]:
         """One for each segment. Those after the first begin at the sentences ``starts``.
 
@@ -89,7 +91,7 @@ class Describer:
         ]
         learned = weights.load(self.folder or weights.BUNDLED, self.digest)
         described = own_words.describe(
-            sentences, starts, fixed, language_code(language), learned, taken
+            sentences, starts, fixed, language_code(language), learned, taken, prepared
         )
         if self.titler:
             spans = list(pairwise([0, *starts, None]))

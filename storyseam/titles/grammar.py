@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.titles.arrays import following, preceding
-from storyseam.titles.layers import Arrays, dense, relu, sigmoid
+from storyseam.titles.layers import Arrays, dense, product, relu, sigmoid
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark
 
@@ -81,7 +81,7 @@ def find_phrases(
     states = encode(grammar, rows[ring], shapes[ring], marks[ring])[_REACH:-_REACH]
     tagged = tags(grammar, states)
     kept, marks = without_asides(marks, tagged[:, Tag.ASIDE])
-    states, tagged = states[kept], tagged[kept]
+    states, tagged = states.take(kept, axis=0), tagged.take(kept, axis=0)
     firsts, lasts = possible_runs(roles[kept], marks, tagged[:, Tag.BEGINS], tagged[:, Tag.ENDS])
     found = forms(grammar, states, firsts, lasts)
     best, whole = found.argmax(axis=0), found.max(axis=0)
@@ -94,12 +94,14 @@ def word_vectors(grammar: Arrays, rows: NDArray) -> NDArray:
 
 def encode(grammar: Arrays, rows: NDArray, shapes: NDArray, marks: NDArray) -> NDArray:
     """[words, width]: each word in its context."""
-    state = word_vectors(grammar, rows) + grammar["shapes"][shapes] + grammar["marks"][marks]
+    state = word_vectors(grammar, rows)
+    both = grammar["shapes"][:, None] + grammar["marks"]
+    state += both.reshape(-1, state.shape[1]).take(shapes * len(Mark) + marks, axis=0)
     for layer, distance in enumerate(DISTANCES):
         before, own, after = grammar[f"convolution{layer}/kernel"]
-        update = state @ own
-        update[distance:] += state[:-distance] @ before
-        update[:-distance] += state[distance:] @ after
+        update = product(state, own)
+        update[distance:] += product(state[:-distance], before)
+        update[:-distance] += product(state[distance:], after)
         update += grammar[f"convolution{layer}/bias"]
         state += relu(update)
     return state
@@ -114,9 +116,9 @@ def forms(grammar: Arrays, states: NDArray, firsts: NDArray, lasts: NDArray) -> 
     """[forms, runs]: probabilities, which leave the rest to its being no phrase."""
     inside = dense(grammar, "inside", states)
     totals = np.cumsum(inside, axis=0)
-    hidden = (dense(grammar, "first", states) + inside - totals)[firsts]
-    hidden += (dense(grammar, "last", states) + totals)[lasts]
-    hidden += grammar["lengths"][lasts - firsts]
+    hidden = (dense(grammar, "first", states) + inside - totals).take(firsts, axis=0)
+    hidden += (dense(grammar, "last", states) + totals).take(lasts, axis=0)
+    hidden += grammar["lengths"].take(lasts - firsts, axis=0)
     logits = dense(grammar, "forms", relu(hidden)).T.copy()
     odds = np.exp(logits - logits.max(axis=0))
     return odds[:NO_PHRASE] / odds.sum(axis=0)

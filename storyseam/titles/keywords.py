@@ -14,22 +14,22 @@ _MOST_WORDS = 3
 
 def keywords(terms: Terms, salience: NDArray) -> list[tuple[str, ...]]:
     tokens, lexicon = terms.tokens, terms.tokens.lexicon
-    names = terms.name_shares()
+    names = terms.name_shares
     noun = np.maximum(lexicon.noun[terms.row] if tokens.english else 0.3, names)
     # Rare nouns say most about a subject, but one used just once is often a presenter's name.
     worth = np.sqrt(salience) * noun**2 * lexicon.rarity[terms.row] * (1 - 0.7**terms.count)
-    usable = (tokens.role == Role.CONTENT.value) & (tokens.letters > 1)
+    usable = (tokens.role == Role.CONTENT.value) & (tokens.spoken.letters > 1)
     plain = np.flatnonzero(usable[terms.first_token] & ((noun > 0.5) | (not tokens.english)))
 
-    count = terms.at_tokens(terms.count)
-    bound = (terms.together > 1) & (2 * terms.together > np.minimum(count, following(count)))
+    fewer, named = np.minimum(terms.uses, following(terms.uses)), terms.at_tokens(names)
+    bound = (terms.together > 1) & (2 * terms.together > fewer)
     if tokens.language != "de":  # There, every noun has a capital.
-        name = (terms.at_tokens(names) > 0.9) & (tokens.shape == Shape.CAPITAL.value)
-        bound |= name & following(name) & (np.minimum(count, following(count)) == 1)
+        name = (named > 0.9) & (tokens.shape == Shape.CAPITAL.value)
+        bound |= name & following(name) & (fewer == 1)
     # "New York" keeps its first word.
-    opens = usable | (tokens.content & (terms.at_tokens(names) > 0.5))
+    opens = usable | (tokens.content & (named > 0.5))
     bound &= opens & following(usable) & (tokens.mark <= Mark.UNKNOWN.value)
-    bound &= following(terms.at_tokens(noun) > 0.25)
+    bound &= following(terms.at_tokens(noun > 0.25))
     # A term is shown where it is first bound to another, if it mostly is.
     uses = np.flatnonzero(bound | preceding(bound))[::-1]
     shown = terms.first_token.copy()
@@ -37,10 +37,11 @@ def keywords(terms: Terms, salience: NDArray) -> list[tuple[str, ...]]:
     shown[terms.of_token[uses]] = uses
     shown = np.where(mostly, shown, terms.first_token)
     best = best_by_group(terms.story[plain], worth[plain], tokens.stories, 3 * KEYWORDS)
-    return [_phrases(terms, shown[plain[ranks]].tolist(), bound) for ranks in best]
+    seeds, joins = shown[plain].tolist(), bound.tobytes()
+    return [_phrases(terms, [seeds[rank] for rank in ranks], joins) for ranks in best]
 
 
-def _phrases(terms: Terms, seeds: list[int], bound: NDArray) -> tuple[str, ...]:
+def _phrases(terms: Terms, seeds: list[int], bound: bytes) -> tuple[str, ...]:
     found, used, tokens = dict[str, None](), set[int](), terms.tokens
     for seed in seeds:
         if terms.of_token.item(seed) in used:

@@ -7,10 +7,27 @@ from numpy.typing import NDArray
 
 #: A network's weights, by name.
 Arrays = Mapping[str, NDArray]
+#: In multiplications. OpenBLAS shares a larger product among threads, which then spin for a tenth
+#: of a second, on the cores that the next transcript's networks need.
+_ON_ONE_THREAD = 1 << 18
+#: It has a lower limit for a product with one column.
+_MOST_ROWS = 128
+
+
+def product(inputs: NDArray, kernel: NDArray) -> NDArray:
+    """``inputs @ kernel``, a few rows at a time."""
+    rows = max(min(_ON_ONE_THREAD // kernel.size, _MOST_ROWS) // 8 * 8, 1)
+    whole, (given, made) = len(inputs) // rows * rows, kernel.shape
+    outputs = np.empty((len(inputs), made), np.float32)
+    np.matmul(
+        inputs[:whole].reshape(-1, rows, given), kernel, outputs[:whole].reshape(-1, rows, made)
+    )
+    np.matmul(inputs[whole:], kernel, outputs[whole:])
+    return outputs
 
 
 def dense(weights: Arrays, name: str, inputs: NDArray) -> NDArray:
-    outputs = inputs @ weights[f"{name}/kernel"]
+    outputs = product(inputs, weights[f"{name}/kernel"])
     outputs += weights[f"{name}/bias"]
     return outputs
 

@@ -23,16 +23,14 @@ class Lexicon:
         #: The share of its uses that are as a noun.
         self.noun = arrays["noun"]
 
-    def row(self, word: str) -> int:
-        row = self._rows.get(word)
-        return self._rows.get(ending(word), self.words) if row is None else row
-
-    def stem(self, word: str) -> str:
-        """One spelling for a word and its inflections."""
-        if word not in self._rows:
-            word = word.removesuffix("'s").rstrip("s'")
-        row = self._rows.get(word)
-        return word if row is None else self.spellings[self.base.item(row)]
+    def look_up(self, word: str) -> tuple[int, str]:
+        """Its row, and one spelling for it and its inflections."""
+        if (row := self._rows.get(word)) is not None:
+            return row, self.spellings[self.base.item(row)]
+        stem = word.removesuffix("'s").rstrip("s'")
+        if (row := self._rows.get(stem)) is not None:
+            stem = self.spellings[self.base.item(row)]
+        return self._rows.get(ending(word), self.words), stem
 
     def usual_spelling(self, word: str) -> str | None:
         row = self._rows.get(word)

@@ -11,7 +11,8 @@ from storyseam.titles.candidates import FEWEST_WORDS, MOST_WORDS, Candidates
 from storyseam.titles.keywords import keywords
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.passages import Passages
-from storyseam.titles.spellings import LONGEST_WORD, Shape, spellings_of
+from storyseam.titles.spellings import LONGEST_WORD, Shape
+from storyseam.titles.spoken import Spoken
 from storyseam.titles.terms import Terms
 from storyseam.titles.tokens import Tokens
 from storyseam.titles.weights import Weights
@@ -20,7 +21,7 @@ from storyseam.words import count_words, join_lines
 
 MAX_CHARACTERS = 80
 UNTITLED = "Untitled"
-#: Memory stays flat, since so much of a story is read, and so much text at once.
+#: Memory stays flat, since so much text is read at once and, if there is more, so much of a story.
 STORY_CHARACTERS, GROUP_CHARACTERS = 15_000, 120_000
 #: A sentence and a story cost memory too, however short they are.
 _SENTENCE_CHARACTERS, _STORY_CHARACTERS = 10, 200
@@ -33,11 +34,9 @@ class Description(NamedTuple):
     summary: str
 
 
-def look_up(sentences: Sequence[str], language: str | None, lexicon: Lexicon) -> None:
-    """Remember the words of the first group, so that ``describe`` finds them known."""
-    written = " ".join(sentences[: GROUP_CHARACTERS // 100])[:GROUP_CHARACTERS].split()
-    spellings = spellings_of(lexicon, language)
-    spellings.facts(set(written).difference(spellings))
+def read_ahead(sentences: Sequence[str], language: str | None, lexicon: Lexicon) -> Spoken | None:
+    """For ``describe``. A long transcript is read in groups, which need the boundaries."""
+    return Spoken(sentences, language, lexicon) if _is_one_group(sentences, 1) else None
 
 
 def describe(
@@ -47,15 +46,20 @@ def describe(
     language: str | None,
     weights: Weights,
     taken: Iterable[str] = (),
+    spoken: Spoken | None = None,
 ) -> list[Description]:
     """A story keeps its title in ``fixed``. Any other gets one that no story has, nor ``taken``."""
     used: dict[str, Iterator[int]] = {
         title.casefold(): count(2) for title in (*taken, *fixed) if title
     }
+    if spoken and _is_one_group(sentences, len(fixed)):
+        sizes = [end - first for first, end in pairwise([0, *starts, len(sentences)])]
+        return list(_describe_group(Tokens(spoken, sizes), fixed, weights, used))
     described: list[Description] = []
     for stories in groups(sentences, starts):
         own = fixed[len(described) : len(described) + len(stories)]
-        described += _describe_group(Tokens(stories, language, weights.lexicon), own, weights, used)
+        tokens = Tokens.of(stories, language, weights.lexicon)
+        described += _describe_group(tokens, own, weights, used)
     return described
 
 
@@ -86,9 +90,13 @@ def _describe_group(
 
 def groups(sentences: Sequence[str], starts: Sequence[int]) -> Iterator[list[list[str]]]:
     """What is read of each story, some stories at a time."""
+    spans = pairwise([0, *starts, len(sentences)])
+    if _is_one_group(sentences, len(starts) + 1):
+        yield [list(sentences[first:end]) for first, end in spans]
+        return
     group: list[list[str]] = []
     size = 0
-    for first, end in pairwise([0, *starts, len(sentences)]):
+    for first, end in spans:
         story, room = [], STORY_CHARACTERS
         for text in sentences[first : min(end, first + room // _SENTENCE_CHARACTERS)]:
             story.append(text[:room])
@@ -100,6 +108,11 @@ def groups(sentences: Sequence[str], starts: Sequence[int]) -> Iterator[list[lis
         group.append(story)
         size += STORY_CHARACTERS - max(room, 0) + _STORY_CHARACTERS
     yield group
+
+
+def _is_one_group(sentences: Sequence[str], stories: int) -> bool:
+    size = _SENTENCE_CHARACTERS * len(sentences) + _STORY_CHARACTERS * stories
+    return size <= GROUP_CHARACTERS and size + sum(map(len, sentences)) <= GROUP_CHARACTERS
 
 
 def _fits(title: str) -> bool:

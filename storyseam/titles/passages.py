@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from storyseam.titles.arrays import best_by_group, changes, preceding, ranked
+from storyseam.titles.arrays import best_by_group, changes, preceding, ranked, run_lengths
 from storyseam.titles.protocol import MAX_SUMMARY_CHARACTERS
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark
@@ -22,13 +22,17 @@ class Passages:
 
     def __init__(self, terms: Terms, salience: NDArray) -> None:
         self._tokens = tokens = terms.tokens
-        opens, places = changes(tokens.sentence), np.arange(len(tokens))
-        sentence_start = np.maximum.accumulate(places * opens)
-        units = tokens.position[sentence_start] // _UNPUNCTUATED_WORDS
-        opens &= tokens.spread(tokens.punctuated) | changes(units) | (tokens.position == 0)
-        opens |= (places - sentence_start) % _LONGEST_SENTENCE == _LONGEST_SENTENCE - 1
+        opens = preceding(tokens.spoken.ends_sentence, True)
+        starts = np.flatnonzero(opens)
+        position, sizes = tokens.position[starts], run_lengths(starts, len(tokens))
+        new_unit = changes(position // _UNPUNCTUATED_WORDS) | (position == 0)
+        opens[starts] = tokens.punctuated[tokens.story[starts]] | new_unit
+        for at in np.flatnonzero(sizes >= _LONGEST_SENTENCE).tolist():
+            opens[starts[at] : starts[at] + sizes[at]][
+                _LONGEST_SENTENCE - 1 :: _LONGEST_SENTENCE
+            ] = True
         self._firsts = firsts = np.flatnonzero(opens)
-        self._sizes, self._story = np.diff(firsts, append=len(tokens)), tokens.story[firsts]
+        self._sizes, self._story = run_lengths(firsts, len(tokens)), tokens.story[firsts]
 
         worth = terms.at_tokens(salience * (0.5 + tokens.lexicon.rarity[terms.row] / 10))
         worth *= terms.earlier < np.repeat(firsts, self._sizes)
@@ -46,10 +50,10 @@ class Passages:
 
     def summaries(self) -> list[str]:
         """Of each story. A sentence that stands alone and states something is best."""
-        tokens, sizes = self._tokens, self._sizes
+        tokens, sizes, places = self._tokens, self._sizes, self._tokens.spoken.places
         chatter = self._totals(tokens.role >= Role.YOU.value) / sizes
         breaks = self._totals(tokens.mark == Mark.BREAK.value)
-        unread = self._totals(tokens.places - preceding(tokens.places, -1) > 1)
+        unread = self._totals(places - preceding(places, -1) > 1)
         leans = tokens.role[self._firsts] == Role.CHATTER.value
         scores = self._worth / np.sqrt(sizes + 15) * (1 + 0.5 * np.exp(-self._position / 40))
         scores *= np.exp(
@@ -66,16 +70,15 @@ class Passages:
         return summaries
 
     def _text(self, passages: list[int]) -> str:
-        tokens, chosen = self._tokens, set[int]()
+        spoken, chosen = self._tokens.spoken, set[int]()
         for passage in passages:
-            first = self._firsts[passage]
-            own = range(
-                tokens.sentence[first], tokens.sentence[first + self._sizes[passage] - 1] + 1
-            )
-            size = sum(len(tokens.sentences[at]) + 1 for at in chosen.union(own))
+            first = self._firsts.item(passage)
+            last = first + self._sizes.item(passage) - 1
+            own = range(spoken.sentence.item(first), spoken.sentence.item(last) + 1)
+            size = sum(len(spoken.sentences[at]) + 1 for at in chosen.union(own))
             if not chosen or size <= MAX_SUMMARY_CHARACTERS:
                 chosen.update(own)
-        text = " ".join(join_sentences(tokens.sentences[at] for at in sorted(chosen)).split())
+        text = " ".join(join_sentences(spoken.sentences[at] for at in sorted(chosen)).split())
         if len(text) <= MAX_SUMMARY_CHARACTERS:
             return text
         return text[:MAX_SUMMARY_CHARACTERS].rsplit(" ", 1)[0]

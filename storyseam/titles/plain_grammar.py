@@ -16,7 +16,7 @@ _LONGEST_NOUN_PHRASE = 6
 
 def find_plain_phrases(tokens: Tokens, chosen: NDArray, marks: NDArray, width: int) -> Phrases:
     def where(words: Iterable[str]) -> NDArray:
-        return np.isin(tokens.word[chosen], [*map(number, words)])
+        return np.isin(tokens.spoken.word[chosen], [*map(number, words)])
 
     # Where a language has no lists, its prepositions are a guess.
     listed = function_words(tokens.language)

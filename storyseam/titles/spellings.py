@@ -63,9 +63,15 @@ _ELISION = re.compile(r"(?:[cdjlmnst]|qu|\w{1,4}ll)['’](?=\w)", re.IGNORECASE)
 #: ``word`` and ``stem`` are hashes; ``after`` and ``before`` are marks.
 FACTS = np.dtype(
     [("word", "<u4"), ("stem", "<u4"), ("row", "<u2")]
-    + [(name, "i1") for name in ("role", "shape", "after", "before", "letters")]
+    + [(name, "i1") for name in ("role", "letters", "shape", "after", "before")]
 )
-_pack = struct.Struct("<IIH5b").pack
+#: The facts that neither case nor punctuation changes come first.
+_WORD = struct.Struct("<IIHbb")
+_pack, _WORD_BYTES = _WORD.pack, _WORD.size
+_UNMARKED = bytes((Shape.LOWER, Mark.NONE, Mark.NONE))
+#: An enum's members are slow to look up.
+_CONTENT, _BREAK = int(Role.CONTENT), int(Mark.BREAK)
+_LOWER, _CAPITAL, _CAPITALS, _OTHER, _ = map(int, Shape)
 
 
 class Spellings(dict[str, bytes]):
@@ -79,24 +85,31 @@ class Spellings(dict[str, bytes]):
         return np.frombuffer(b"".join(map(self.__getitem__, written)), FACTS)
 
     def __missing__(self, written: str) -> bytes:
-        spelling, after, before = unpunctuated(written, self._english)
-        word = normal(spelling)
-        role = self._roles.get(word, Role.CONTENT) if word else Role.FILLER
-        if len(word) > LONGEST_WORD or not (role or word.isalpha() or _is_word(word)):
-            word, role = "?", Role.CHATTER
-        if self._english:
-            row, stem = self._lexicon.row(word), self._lexicon.stem(word)
+        if written.isalpha() and written.islower():
+            packed = self._of_word(written) + _UNMARKED
         else:
-            row, stem = self._lexicon.words, without_elision(word)
-            role = role or self._roles.get(stem, role)
-            stem = stem[:_STEM_LETTERS]
-        shape = _shape(spelling)
-        packed = _pack(number(word), number(stem), row, role, shape, after, before, len(word))
+            spelling, after, before = unpunctuated(written, self._english)
+            word = normal(spelling)
+            # Most words have been seen before, with no capital or mark.
+            known = self[word][:_WORD_BYTES] if word.isalpha() and word.islower() else None
+            packed = (known or self._of_word(word)) + bytes((_shape(spelling), after, before))
         if len(written) <= LONGEST_WORD:
             if len(self) >= _REMEMBERED:
                 self.clear()
             self[written] = packed
         return packed
+
+    def _of_word(self, word: str) -> bytes:
+        role = self._roles.get(word, _CONTENT) if word else Role.FILLER
+        if len(word) > LONGEST_WORD or not (role or word.isalpha() or _is_word(word)):
+            word, role = "?", Role.CHATTER
+        if self._english:
+            row, stem = self._lexicon.look_up(word)
+        else:
+            row, stem = self._lexicon.words, without_elision(word)
+            role = role or self._roles.get(stem, role)
+            stem = stem[:_STEM_LETTERS]
+        return _pack(crc32(word.encode()), crc32(stem.encode()), row, role, len(word))
 
 
 spellings_of = lru_cache(maxsize=4)(Spellings)
@@ -119,6 +132,8 @@ def unpunctuated(written: str, english: bool = True) -> tuple[str, int, int]:
     word = written.strip(_AROUND)
     if len(word) == len(written):
         return word, 0, 0
+    if written[:-1] == word and word.isalpha() and written[-1] in (",?." if word[4:] else ",?"):
+        return word, _MARKS[written[-1]], 0
     head, _, tail = written.partition(word) if word else ("", "", written)
     if tail[:1] == "." and (len(word) < 5 or "." in word) and _ABBREVIATION.fullmatch(word + "."):
         if not (english and word.isdigit()):  # In other languages, that is an ordinal.
@@ -130,16 +145,16 @@ def unpunctuated(written: str, english: bool = True) -> tuple[str, int, int]:
     elif tail == "-" and word and not english:  # "Ein- und Ausfuhr"
         word, tail = word + tail, ""
     after = max([_MARKS.get(character, 0) for character in tail], default=0)
-    return word, after, min(_MARKS.get(head[:1], 0), Mark.BREAK)
+    return word, after, min(_MARKS.get(head[:1], 0), _BREAK)
 
 
 def _is_word(word: str) -> bool:
     return word.isprintable() and bool(_WHOLE_WORD.fullmatch(word.lstrip(".-")))
 
 
-def _shape(spelling: str) -> Shape:
+def _shape(spelling: str) -> int:
     if spelling.islower():
-        return Shape.LOWER
+        return _LOWER
     if spelling[:1].isupper() and (spelling[1:].islower() or len(spelling) == 1):
-        return Shape.CAPITAL
-    return Shape.CAPITALS if spelling.isupper() else Shape.OTHER
+        return _CAPITAL
+    return _CAPITALS if spelling.isupper() else _OTHER

@@ -3,19 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from storyseam.titles.arrays import changes, following, preceding
+from storyseam.titles.arrays import changes, following, preceding, run_lengths, sorted_with
 from storyseam.titles.grammar import word_vectors
 from storyseam.titles.layers import dense, relu, sigmoid
-from storyseam.titles.roles import CUES, Role
+from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark, Shape
 from storyseam.titles.tokens import Tokens
 from storyseam.titles.weights import Weights
 
 #: The words at either end of a story that count as its start and its end.
 _EDGE_WORDS = 50
-_CUE_REACH = 6
-#: The low bits of a key that is sorted hold its token.
-_TOKEN_BITS = 22
 
 
 class Terms:
@@ -23,11 +20,11 @@ class Terms:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        stems, self._uses = _sorted(tokens.stem, np.flatnonzero(tokens.content))
-        uses, new_stem = self._uses, changes(stems)
+        self._uses = uses = tokens.spoken.by_stem
+        new_stem = tokens.spoken.opens_stem
         opens = new_stem | changes(tokens.story[uses])
         self._starts = np.flatnonzero(opens)
-        self.count = np.diff(self._starts, append=len(uses))
+        self.count = run_lengths(self._starts, len(uses))
         self.first_token = uses[self._starts]
         self.story, self.row = tokens.story[self.first_token], tokens.row[self.first_token]
         self._is_new = new_stem[self._starts]
@@ -39,8 +36,8 @@ class Terms:
 
         joined = tokens.content & following(tokens.content) & (tokens.mark <= Mark.UNKNOWN.value)
         pair = self.of_token * len(self.count) + following(self.of_token)
-        keys, pairs = _sorted(pair, np.flatnonzero(joined))
-        counts = np.diff(np.flatnonzero(changes(keys)), append=len(keys))
+        keys, pairs = sorted_with(pair, np.flatnonzero(joined))
+        counts = run_lengths(np.flatnonzero(changes(keys)), len(keys))
         #: For each token, how often its story has it and the next together.
         self.together = np.zeros(len(tokens), np.intp)
         self.together[pairs] = np.repeat(counts, counts)
@@ -48,9 +45,12 @@ class Terms:
         ends = tokens.mark >= Mark.STOP.value
         #: For each token.
         self.in_question = (tokens.mark[ends] == Mark.QUESTION.value)[np.cumsum(ends) - ends]
-        cues = np.cumsum(tokens.where(*CUES))
-        #: For each token, whether it comes soon after a word such as "about".
-        self.cued = cues > np.append(np.zeros(_CUE_REACH, int), cues)[: len(cues)]
+        inside = preceding(tokens.mark < Mark.BREAK.value) & (tokens.shape != Shape.UNKNOWN.value)
+        insides, capitals = self._sums(inside, inside & (tokens.shape != Shape.LOWER.value))
+        #: How often each has a capital where a sentence needs none.
+        self.name_shares = capitals / np.maximum(insides, 1)
+        #: For each token, how often its story has its term.
+        self.uses = self.at_tokens(self.count)
         #: [stories, features]: what kind of talk each story is.
         self.story_features = _story_features(tokens)
         #: The terms that are weighed. A word that comes once, and late, is in few titles.
@@ -70,7 +70,7 @@ class Terms:
 
     def at_tokens(self, values: NDArray) -> NDArray:
         """Each term's value at each of its tokens, and 0 at all others."""
-        return np.append(values, values.dtype.type(0))[self.of_token]
+        return np.concatenate([values, np.zeros(1, values.dtype)])[self.of_token]
 
     def news(self) -> NDArray:
         """For each story, from 0 to 1. News has little chatter, and seldom says "you" or "we"."""
@@ -79,74 +79,74 @@ class Terms:
         addresses = (you.sum() + 2) / (len(you) + 3)
         return np.clip((1.6 - 0.4 * in_lead - 0.6 * all_around - 0.6 * addresses) / 0.3, 0, 1)
 
-    def name_shares(self) -> NDArray:
-        """How often each term has a capital where a sentence needs none."""
-        tokens = self.tokens
-        inside = preceding(tokens.mark < Mark.BREAK.value) & (tokens.shape != Shape.UNKNOWN.value)
-        capital = inside & (tokens.shape != Shape.LOWER.value)
-        return self._sum(capital) / np.maximum(self._sum(inside), 1)
-
     def features(self) -> NDArray:
         """[likely terms, features]"""
-        tokens, first, position = self.tokens, self.first_token, self.tokens.position
+        tokens, position, likely = self.tokens, self.tokens.position, self.likely
+        first, story, row = self.first_token[likely], self.story[likely], self.row[likely]
         early, repeated = position < 2 * _EDGE_WORDS, self.together > 1
         link, article = tokens.role == Role.LINK.value, tokens.role == Role.ARTICLE.value
-        at_end = self._sum(tokens.spread(tokens.sizes) - position <= _EDGE_WORDS)
-        stem = np.cumsum(self._is_new) - 1
+        *sums, at_end = self._sums(
+            position < _EDGE_WORDS,
+            early,
+            early & self.in_question,
+            early & tokens.spoken.cued,
+            self.in_question,
+            tokens.mark >= Mark.COMMA.value,
+            preceding(link | (article & preceding(link))),
+            repeated | preceding(repeated),
+            tokens.spread(tokens.sizes) - position <= _EDGE_WORDS,
+        )
+        stem = self._is_new.cumsum() - 1
         has_before = ~self._is_new & (preceding(self.story) == self.story - 1)
-        sentence = tokens.sentence[first] - tokens.sentence_edges[self.story]
+        count, own_stem = self.count[likely], stem[likely]
+        sentence = tokens.sentence[first] - tokens.sentence_edges[story]
         counts = [
-            self.count,
-            self._sum(position < _EDGE_WORDS),
-            self._sum(early),
-            self._sum(early & self.in_question),
-            self._sum(early & self.cued),
-            self._sum(self.in_question),
-            self._sum(tokens.mark >= Mark.COMMA.value),
-            self._sum(preceding(link | (article & preceding(link)))),
-            self._sum(repeated | preceding(repeated)),
-            preceding(self.count) * has_before,
-            preceding(at_end) * has_before,
-            following(self.count * has_before),
-            (np.bincount(stem, self.count)[stem] - self.count) * 300 / (len(tokens) + 1000),
+            count,
+            *(each[likely] for each in sums),
+            (preceding(self.count) * has_before)[likely],
+            (preceding(at_end) * has_before)[likely],
+            following(self.count * has_before)[likely],
+            (np.bincount(stem, self.count)[own_stem] - count) * (300 / (len(tokens) + 1000)),
             position[first] / 10,
-            np.minimum(sentence, 20) * tokens.punctuated[self.story],
-            tokens.letters[first] / 4,
+            np.minimum(sentence, 20) * tokens.punctuated[story],
+            tokens.spoken.letters[first] / 4,
         ]
         others = [
-            tokens.lexicon.rarity[self.row] / 4,
-            tokens.lexicon.noun[self.row],
-            self.name_shares(),
+            tokens.lexicon.rarity[row] / 4,
+            tokens.lexicon.noun[row],
+            self.name_shares[likely],
             tokens.role[first] == Role.VAGUE.value,
-            position[self._uses[self._starts + self.count - 1]] / tokens.sizes[self.story],
-            3 * (np.bincount(stem)[stem] - 1) / (tokens.stories + 1),
-            self._is_new,
+            position[self._uses[self._starts[likely] + count - 1]] / tokens.sizes[story],
+            (np.bincount(stem)[own_stem] - 1) * (3 / (tokens.stories + 1)),
+            self._is_new[likely],
+            *self.story_features.T.take(story, axis=1),
         ]
-        columns = np.array([*counts, *others], np.float32)[:, self.likely]
+        columns = np.array([*counts, *others], np.float32)
         np.log1p(columns[: len(counts)], out=columns[: len(counts)])
-        return np.hstack([columns.T, self.story_features[self.story[self.likely]]])
+        return columns.T
 
-    def _sum(self, found: NDArray) -> NDArray:
-        """How many of each term's tokens are among these."""
-        return np.bincount(self.of_token[found & self.tokens.content], minlength=len(self.count))
-
-
-def _sorted(keys: NDArray, tokens: NDArray) -> tuple[NDArray, NDArray]:
-    """These tokens' keys, and the tokens, by key and then in their own order."""
-    both = np.sort(keys[tokens].astype(np.int64) << _TOKEN_BITS | tokens)
-    return both >> _TOKEN_BITS, both & ((1 << _TOKEN_BITS) - 1)
+    def _sums(self, *found: NDArray) -> NDArray:
+        """For each of ``found``, how many of each term's tokens it has."""
+        totals = np.zeros((len(found), len(self._uses) + 1), np.int32)
+        np.array(found).take(self._uses, axis=1).cumsum(axis=1, dtype=np.int32, out=totals[:, 1:])
+        edges = totals.take(np.append(self._starts, len(self._uses)), axis=1)
+        return edges[:, 1:] - edges[:, :-1]
 
 
 def _story_features(tokens: Tokens) -> NDArray:
     sizes, early = np.maximum(tokens.sizes, 1), tokens.position < 2 * _EDGE_WORDS
     chatter, you = tokens.role >= Role.YOU.value, tokens.role == Role.YOU.value
+    asks = tokens.mark == Mark.QUESTION.value
+    chats, early_chats, yous, questions = tokens.totals(
+        [chatter, chatter & early, you & early, asks & early]
+    )
     columns = [
         np.log(sizes / 200),
-        5 * tokens.totals(chatter) / sizes,
-        5 * tokens.totals(chatter & early) / np.minimum(sizes, 2 * _EDGE_WORDS),
-        np.log1p(tokens.totals(you & early)),
-        tokens.totals((tokens.mark == Mark.QUESTION.value) & early) > 0,
-        np.full(tokens.stories, 5 * np.count_nonzero(chatter) / max(len(tokens), 1)),
+        5 * chats / sizes,
+        5 * early_chats / np.minimum(sizes, 2 * _EDGE_WORDS),
+        np.log1p(yous),
+        questions > 0,
+        np.full(tokens.stories, 5 * chats.sum() / max(len(tokens), 1)),
         tokens.punctuated,
         np.full(tokens.stories, tokens.english),
     ]

@@ -1,0 +1,127 @@
+"""Some sentences' words as arrays, less their fillers, stutters and sound notes.
+
+None of it depends on where the stories begin, so it is made while a model finds that out.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyseam.text.languages import is_english
+from storyseam.titles.arrays import changes, following, preceding, sorted_with
+from storyseam.titles.lexicon import Lexicon
+from storyseam.titles.roles import ALSO_ACRONYMS, CUES, FILLER_PAIRS, Role
+from storyseam.titles.spellings import Mark, Shape, number, spellings_of
+from storyseam.words import has_unspaced_script
+
+#: A sound note, which may run on into the next sentence.
+_NOTE = re.compile(r"\[[^\[\]]*\]?|^[^\[\]]*\]")
+_DASH = re.compile(r"--+|—|…|\.\.\.+")
+_CUE_REACH = 6
+
+
+class Spoken:
+    """An array has an entry for each token, unless its comment says otherwise."""
+
+    def __init__(self, sentences: Sequence[str], language: str | None, lexicon: Lexicon) -> None:
+        self.language, self.english, self.lexicon = language, is_english(language), lexicon
+        self.sentences = sentences
+        split = split_sentences(sentences, language)
+        #: All that ``split_sentences`` gives, end to end.
+        self.written = list(chain.from_iterable(split))
+        facts = spellings_of(lexicon, language).facts(self.written)
+        word, role, shape = (facts[name].copy() for name in ("word", "role", "shape"))
+        mark = np.maximum(facts["after"], following(facts["before"]))
+        sentence = np.arange(len(split)).repeat(np.fromiter(map(len, split), np.intp))
+
+        unread = role == Role.FILLER.value
+        if self.english:
+            role[_acronyms(word, shape)] = Role.CONTENT
+            unread |= _stutters(word, mark, sentence) | _fillers(word, mark, sentence)
+
+        #: Each token's place in ``written``.
+        self.places = kept = np.flatnonzero(~unread)
+        #: A hash of the word in lower case.
+        self.word = word[kept]
+        #: A hash that the word's inflections share.
+        self.stem = facts["stem"][kept]
+        #: Its row in the lexicon. Outside English, all share that of the empty ending.
+        self.row = facts["row"][kept].astype(np.intp)
+        self.role, self.letters, self.sentence = role[kept], facts["letters"][kept], sentence[kept]
+        self.content = self.role <= Role.VAGUE.value
+        self.shape, self.mark = shape[kept], _marks_without(mark, kept, facts["letters"] == 0)
+        self.ends_sentence = self.sentence != following(self.sentence, -1)
+
+        #: The content tokens, by stem and then in order; and which of those is its stem's first.
+        stems, self.by_stem = sorted_with(self.stem, np.flatnonzero(self.content))
+        self.opens_stem = changes(stems)
+        cues = _among(self.word, *CUES).cumsum()
+        #: Whether it comes soon after a word such as "about".
+        self.cued = cues > np.append(np.zeros(_CUE_REACH, int), cues)[: len(cues)]
+
+
+def split_sentences(sentences: Sequence[str], language: str | None) -> list[list[str]]:
+    texts = [_NOTE.sub(" | ", s) if "[" in s or "]" in s else s for s in sentences]
+    texts = [
+        _DASH.sub(" | ", s) if "--" in s or ".." in s or "—" in s or "…" in s else s for s in texts
+    ]
+    if not is_english(language) and has_unspaced_script(" ".join(sentences)):
+        from storyseam.titles.unspaced import split_unspaced
+
+        return split_unspaced(texts, language)
+    return list(map(str.split, texts))
+
+
+def _among(word: NDArray, *words: str) -> NDArray:
+    found = word == number(words[0])
+    for other in words[1:]:
+        found |= word == number(other)
+    return found
+
+
+def _acronyms(word: NDArray, shape: NDArray) -> NDArray:
+    capitals = shape == Shape.CAPITALS.value
+    alone = capitals & ~preceding(capitals) & ~following(capitals)
+    return _among(word, *ALSO_ACRONYMS) & (alone | preceding(_among(word, "the")))
+
+
+def _fillers(word: NDArray, mark: NDArray, sentence: NDArray) -> NDArray:
+    pause = (mark >= Mark.COMMA.value) | (sentence != following(sentence))
+    paused, after = preceding(pause, True), following(word)
+    pairs = np.zeros(len(mark), bool)
+    for first, second in FILLER_PAIRS:
+        pairs |= _among(word, first) & _among(after, second)
+    pairs &= paused | following(pause)
+    # "What kind of test" needs it, and "we kind of test" does not.
+    hedges = _among(word, "sort", "kind") & _among(after, "of")
+    pairs |= hedges & ~preceding(_among(word, "what", "which", "this", "some", "any", "new"))
+    return pairs | preceding(pairs) | (_among(word, "like", "right") & paused & pause)
+
+
+def _stutters(word: NDArray, mark: NDArray, sentence: NDArray) -> NDArray:
+    """The first of "the the", and of "in the in the"."""
+    found, runs_on = np.zeros(len(word), bool), mark < Mark.STOP.value
+    for size in (1, 2, 3):
+        same = np.zeros(len(word), bool)
+        same[:-size] = (word[:-size] == word[size:]) & (sentence[:-size] == sentence[size:])
+        same &= runs_on
+        begins = same
+        for _ in range(size - 1):
+            begins = same & following(begins)
+        for _ in range(size):
+            found |= begins
+            begins = preceding(begins)
+    return found
+
+
+def _marks_without(mark: NDArray, kept: NDArray, is_mark: NDArray) -> NDArray:
+    """A word takes the marks of what is left out after it, but for the commas around a filler."""
+    if not len(kept):
+        return mark[kept]
+    left_out = ~is_mark
+    left_out[kept] = False
+    around = (left_out | following(left_out)) & (mark == Mark.COMMA.value)
+    return np.maximum.reduceat(mark * ~around, kept)
