@@ -28,13 +28,13 @@ class GrammarNetwork(keras.Model):
         self.own = layers.Embedding(len(pretrained), width, "zeros", name="own")
         self.ending = layers.Embedding(int(endings.max()) + 1, width, name="ending")
         self.projection = layers.Dense(width, name="projection")
-        self.shapes = layers.Embedding(len(Shape), width, name="shapes")
-        self.marks = layers.Embedding(len(Mark), width, name="marks")
+        self.shapes = layers.Embedding(Shape.COUNT, width, name="shapes")
+        self.marks = layers.Embedding(Mark.COUNT, width, name="marks")
         self.dropout = layers.Dropout(0.1)
         self.convolutions = [
             layers.Dense(width, "relu", name=f"convolution{n}") for n in range(len(DISTANCES))
         ]
-        self.tags = layers.Dense(len(Tag), name="tags")
+        self.tags = layers.Dense(Tag.COUNT, name="tags")
         self.first = layers.Dense(_RUN_WIDTH, name="first")
         self.last = layers.Dense(_RUN_WIDTH, name="last")
         self.inside = layers.Dense(_RUN_WIDTH, kernel_initializer="zeros", name="inside")

@@ -36,7 +36,7 @@ class Lessons:
 
         token_at = np.full(sum(map(len, split)), -1)
         token_at[tokens.spoken.places] = np.arange(len(tokens))
-        self._tags = np.full((len(tokens) + 1, len(Tag)), -1, np.float32)
+        self._tags = np.full((len(tokens) + 1, Tag.COUNT), -1, np.float32)
         phrases: dict[int, tuple[int, float]] = {}
         done = 0
         for (text, nodes), words in zip(parsed, split, strict=True):
@@ -129,4 +129,4 @@ def _tags(nodes: Sequence[Node], first: int, last: int, asides: set[int]) -> lis
         Tag.ASIDE: first in asides,
         Tag.FINITE: node.tag in ("VBZ", "VBP", "VBD", "MD"),
     }
-    return [tags.get(tag, 0) for tag in Tag]
+    return [tags.get(tag, 0) for tag in range(Tag.COUNT)]

@@ -49,7 +49,7 @@ class RealTitles:
         real_size = self._tokens.totals(_worth(self._tokens))[candidates.story]
         merit = (1 + _RECALL_WEIGHT) * shared / (size + _RECALL_WEIGHT * real_size)
         if self._tokens.english and len(self._tokens):
-            alike = np.array([_ALIKE.get(form, form) for form in Form])
+            alike = np.array([_ALIKE.get(form, form) for form in range(Form.COUNT)])
             merit *= np.where(
                 alike[candidates.form] == self._forms()[candidates.story], 1, _OTHER_FORM
             )
@@ -75,7 +75,7 @@ class RealTitles:
 def house_habits(programmes: Iterable[Programme], learned: Weights) -> dict[str, NDArray]:
     """What ``fitness.like_the_house`` reads."""
     lengths, forms = np.vstack([RealTitles(each, learned).habits() for each in programmes]).T
-    shares = [np.mean(forms == _ALIKE.get(form, form)) for form in Form]
+    shares = [np.mean(forms == _ALIKE.get(form, form)) for form in range(Form.COUNT)]
     return {
         "house_length": np.array([lengths.mean(), lengths.std()]),
         "house_forms": np.array(shares),

@@ -64,7 +64,7 @@ class Tree:
                 self._right[above] = max(self._right[above], at)
         self._worth = [self._worth_without(at) for at in range(len(nodes))]
 
-    def phrases(self) -> Iterator[tuple[int, int, Form, float]]:
+    def phrases(self) -> Iterator[tuple[int, int, int, float]]:
         """Each phrase's first and last node, its form, and how whole it is, from 0 to 1."""
         for head, node in enumerate(self.nodes):
             if node.tag.startswith("NN"):
@@ -93,7 +93,7 @@ class Tree:
     def _with(self, head: int, *relations: str) -> list[int]:
         return [at for at in self._children[head] if self.nodes[at].relation in relations]
 
-    def _noun_phrase(self, head: int) -> Iterator[tuple[int, Form]]:
+    def _noun_phrase(self, head: int) -> Iterator[tuple[int, int]]:
         if self.nodes[head].relation in ("compound", "amod", "nmod", "poss", "npadvmod"):
             return
         first = self._left[head]
@@ -110,7 +110,7 @@ class Tree:
         if first <= head:
             yield first, Form.NOUN
 
-    def _verb_phrases(self, head: int) -> Iterator[tuple[int, Form]]:
+    def _verb_phrases(self, head: int) -> Iterator[tuple[int, int]]:
         node, subjects = self.nodes[head], self._with(head, *_SUBJECTS, "expl")
         helpers = self._with(head, *_AUXILIARIES)
         if node.relation in ("relcl", "acl") and subjects:
@@ -159,7 +159,7 @@ class Tree:
             return bool(marks & {"after", "as", "because"})
         return node.relation in ("ROOT", "conj") and not marks
 
-    def _endings(self, head: int, first: int, form: Form) -> Iterator[tuple[int, float]]:
+    def _endings(self, head: int, first: int, form: int) -> Iterator[tuple[int, float]]:
         end = min(self._right[head] + 1, first + _FARTHEST)
         worth = [1.0] * end
         for at in range(first, self._right[head] + 1):

@@ -100,12 +100,15 @@ def _windows(text: str) -> list[str]:
 def _debris(windows: Sequence[str]) -> Iterator[tuple[str, str, float]]:
     """Each kind that is common, with an example and its pieces to a word."""
     sample = " ".join(windows)
+    clues = {what: count(sample) for what, count in _CLUES.items()}
+    if max(clues.values()) < _FEWEST_PIECES:
+        return
     words = max(len(sample.split()), 1)
     lines = sum(bool(line.strip()) for line in sample.split("\n"))
     # Long turns have few stamps to a word, but one to a line.
     common = min(_SOME * words, lines / 2) if lines >= _FEWEST_PIECES else _SOME * words
     for what, pattern in _DEBRIS.items():
-        if _CLUES[what](sample) < max(_FEWEST_PIECES, common):
+        if clues[what] < max(_FEWEST_PIECES, common):
             continue
         found = pattern.findall(sample)
         if what == "time stamps":

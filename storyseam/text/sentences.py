@@ -29,22 +29,25 @@ _FREE_SENTENCES, _BYTES_A_SENTENCE = 1000, 20
 #: The sentences of a denser text are joined to at least this length.
 _UNIT_CHARACTERS = 50
 
-_SIGNS = ".?!…。？！\n—–-"
-_CANDIDATE = re.compile(
-    rf"""[{_SIGNS}]
-    (?:
-        (?<=\n) (?P<paragraph>[^\S\n]*\n | (?=-[ ]?[^\W\d]))   # or a subtitle's dialogue dash
-      | (?<=[。？！]) [」』”]?
-      | (?<!\n) [\"'”’)\]*]{{0,3}} (?=\s)
-    )""",
-    re.VERBOSE,
-)
 #: Titles that also follow a name or a number: Baker St., Elm Dr., 20 ft., the Attorney Gen.
 _TITLES_OR_NOUNS = "dr|prof|st|mt|ft|sen|rep|gov|gen|lt|col|sgt|capt|adm|rev|pres"
 _TITLES = f"{_TITLES_OR_NOUNS}|mr|mrs|ms|hon|fmr|messrs|vs|cf"
 _SHORTENED = "jr|sr|inc|corp|co|ltd|bros|dept|ave|blvd|etc|approx|jan|feb|aug|sep|sept|oct|nov|dec"
 _NUMBERED = "no|nos|vol|fig"
 _SHORT_FORMS = frozenset(f"{_TITLES}|{_SHORTENED}|{_NUMBERED}".split("|"))
+_SIGNS = ".?!…。？！\n—–-"
+#: Most stops follow a plain word of four letters or more, and need no closer look.
+_NO_LONG_SHORT_FORM = "".join(rf"(?<!(?i:{form})\.)" for form in sorted(_SHORT_FORMS) if form[3:])
+_CANDIDATE = re.compile(
+    rf"""[{_SIGNS}]
+    (?:
+        (?<=\n) (?P<paragraph>[^\S\n]*\n | (?=-[ ]?[^\W\d]))   # or a subtitle's dialogue dash
+      | (?<=[。？！]) [」』”]?
+      | (?P<sure> (?<=[a-z]{{4}}\.) {_NO_LONG_SHORT_FORM} (?=\s) (?![ ]\.[ \n]) | (?<=[?!]) (?=\s))
+      | (?<!\n) [\"'”’)\]*]{{0,3}} (?=\s)
+    )""",
+    re.VERBOSE,
+)
 _TITLE = re.compile(rf"(?i)(?<![\w'’.])(?:{_TITLES}|v|e\.g|i\.e)$")
 _ABBREVIATION = re.compile(rf"(?i)(?<![\w'’&-])(?:[a-hj-z]|(?<=\.)i|ph\.d|{_SHORTENED})$")
 _TITLE_OR_NOUN = re.compile(rf"(?i)(?<![\w'’.])(?:{_TITLES_OR_NOUNS})$")
@@ -152,7 +155,7 @@ def _cuts(
     position = start + shortest
     while position < end and (candidate := _CANDIDATE.search(text, position, end)):
         position = candidate.end()
-        if _ends(text, candidate, fresh_start):
+        if candidate.lastgroup == "sure" or _ends(text, candidate, fresh_start):
             yield position
             position += shortest
     yield end

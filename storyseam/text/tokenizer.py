@@ -27,6 +27,8 @@ CONTINUES_WORD = "##"
 _MOST_REMEMBERED = 1 << 16
 #: Every preparation splits at these.
 _COMMON_MARK = re.compile(r"""([,.?!'"():;\N{RIGHT SINGLE QUOTATION MARK}-])""")
+#: Closes a sentence, in text that is otherwise in lower case.
+_END, _END_ID = "END", -1
 
 Ids = NDArray[np.int32]
 _pack = struct.Struct("i").pack
@@ -141,16 +143,21 @@ class Tokenizer:
         """All the ids end to end, and how many each sentence has."""
         if self._model:
             return self._model.encode(sentences)
-        separator, packed = self._preparation.separator, self._packed_ids.__getitem__
-        closing = b"" if separator is None else _pack(separator)
         # With its case and its commonest marks, a word would have to be looked up many times.
-        plain = (text.lower().replace(",", " ,").replace(".", " .") for text in sentences)
-        rows = [b"".join(map(packed, text.split())) + closing for text in plain]
-        ids = np.frombuffer(bytearray().join(rows), np.int32)
-        return ids, np.fromiter(map(len, rows), np.int32) // ids.itemsize
+        text = f" {_END} ".join([*map(str.lower, sentences), ""])
+        chunks = text.replace(",", " ,").replace(".", " .").split()
+        ids = np.frombuffer(bytearray().join(map(self._packed_ids.__getitem__, chunks)), np.int32)
+        ends = np.flatnonzero(ids == _END_ID)
+        sizes = np.diff(ends, prepend=-1).astype(np.int32)
+        if self._preparation.separator is None:
+            return np.delete(ids, ends), sizes - 1
+        ids[ends] = self._preparation.separator
+        return ids, sizes
 
     def _look_up(self, chunk: str) -> bytes:
         """Packed, since joining bytes is by far the quickest way to an array."""
+        if chunk == _END:
+            return _pack(_END_ID)
         table, unknown = self._preparation.table, self._preparation.unknown
         plain = chunk.isalnum() and chunk.isascii()
         if plain and (known := table.get(chunk)):

@@ -39,12 +39,12 @@ class Candidates:
         count, together = terms.uses[at], terms.together[at]
         #: What is summed over a candidate's words. The last ``_UNLEARNED`` are for ``fitness``.
         self._values = {
-            "words": role != Role.SILENT.value,
-            "articles": role == Role.ARTICLE.value,
+            "words": role != Role.SILENT,
+            "articles": role == Role.ARTICLE,
             "content": content,
-            "vague": role == Role.VAGUE.value,
-            "auxiliaries": role == Role.AUXILIARY.value,
-            "you": role == Role.YOU.value,
+            "vague": role == Role.VAGUE,
+            "auxiliaries": role == Role.AUXILIARY,
+            "you": role == Role.YOU,
             "salience": own,
             "telling": own * rarity / 4,
             "rarity": rarity / 8,
@@ -55,8 +55,8 @@ class Candidates:
             "nouns": tags[:, Tag.NOUN],
             "names": tags[:, Tag.NAME] * content,
             "persons": tags[:, Tag.PERSON] * content,
-            "commas": phrases.marks == Mark.COMMA.value,
-            "quotes": phrases.marks == Mark.QUOTE.value,
+            "commas": phrases.marks == Mark.COMMA,
+            "quotes": phrases.marks == Mark.QUOTE,
             "passing persons": tags[:, Tag.PERSON] * (count == 1) * (own < 0.25),
             "common": content & (rarity < _COMMON),
         }
@@ -100,8 +100,8 @@ class Candidates:
         phrases, last = self.phrases, self._last()
         position = self.terms.tokens.position[phrases.tokens[self.spans[0]]]
         # Speech goes on after it, and most of all if it ends on a verb.
-        cut_short = (phrases.marks[last] < Mark.COMMA.value) * (1.3 - phrases.tags[last, Tag.NOUN])
-        inner = {"commas": self.total["commas"] - (phrases.marks[last] == Mark.COMMA.value)}
+        cut_short = (phrases.marks[last] < Mark.COMMA) * (1.3 - phrases.tags[last, Tag.NOUN])
+        inner = {"commas": self.total["commas"] - (phrases.marks[last] == Mark.COMMA)}
         fit = fitness(self.total | inner, self.form, self.whole, position, cut_short, self.news)
         if "house_forms" in style:
             fit *= like_the_house(style, self.form, self.words)
@@ -114,10 +114,10 @@ class Candidates:
         token, own, total = phrases.tokens[first], self._salience, self.total
         role = tokens.role[phrases.tokens]
         pause = preceding(phrases.marks, Mark.STOP)
-        pause = np.where(preceding(role == Role.ARTICLE.value), preceding(pause, Mark.STOP), pause)
+        pause = np.where(preceding(role == Role.ARTICLE), preceding(pause, Mark.STOP), pause)
         expected = self._expected[self.story]
         columns = [
-            *(self.form == form for form in range(len(Form))),
+            *(self.form == form for form in range(Form.COUNT)),
             self.whole,
             np.log(np.maximum(self.words, 1)),
             6 * total["salience"] / (total["content"] + expected),
@@ -131,10 +131,10 @@ class Candidates:
             np.log1p(tokens.position[token] / 10),
             terms.in_question[token],
             tokens.spoken.cued[token],
-            pause[first] >= Mark.STOP.value,
-            pause[first] >= Mark.COMMA.value,
-            phrases.marks[last] >= Mark.STOP.value,
-            phrases.marks[last] >= Mark.COMMA.value,
+            pause[first] >= Mark.STOP,
+            pause[first] >= Mark.COMMA,
+            phrases.marks[last] >= Mark.STOP,
+            phrases.marks[last] >= Mark.COMMA,
             phrases.tags[last, Tag.NOUN],
         ]
         parts = [
@@ -162,7 +162,7 @@ class Candidates:
         dropped = (total["articles"] + total["auxiliaries"]) * (phrases.forms[runs] == Form.CLAUSE)
         fits = (total["words"] - dropped <= MOST_WORDS) & (total["content"] > total["vague"])
         promise = total["salience"] / (total["content"] + 4) * np.sqrt(phrases.whole[runs]) * fits
-        promise *= 1 + (phrases.forms[runs] == Form.CLAUSE.value)
+        promise *= 1 + (phrases.forms[runs] == Form.CLAUSE)
         order, rank = ranked(tokens.story[at[firsts[runs]]], promise)
         return runs[order[(rank < _PHRASES) & fits[order]]]
 
@@ -193,11 +193,11 @@ def _first_of_each(keys: NDArray) -> NDArray:
 
 def _phrases(tokens: Tokens, chosen: NDArray, weights: Weights) -> Phrases:
     marks = tokens.mark[chosen]
-    cut = (following(chosen) != chosen + 1) & (marks < Mark.STOP.value)
+    cut = (following(chosen) != chosen + 1) & (marks < Mark.STOP)
     marks[cut] = Mark.STOP
     if tokens.english:
         # No phrase reaches the edge of a passage that was cut out of a longer sentence.
-        inside = (preceding(chosen) != chosen - 1) & (tokens.mark[chosen - 1] < Mark.STOP.value)
+        inside = (preceding(chosen) != chosen - 1) & (tokens.mark[chosen - 1] < Mark.STOP)
         roles = np.where(cut | inside, np.int8(Role.CHATTER), tokens.role[chosen])
         rows, shapes = tokens.row[chosen], tokens.shape[chosen]
         return find_phrases(weights.grammar, chosen, rows, shapes, roles, marks)

@@ -1,6 +1,5 @@
 """Which runs of English words are whole phrases. A small network learned it from a parser."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ DISTANCES = (1, 2, 1, 4)
 _REACH = sum(DISTANCES)
 
 
-class Form(IntEnum):
+class Form:
     """What kind of phrase a run is."""
 
     #: "new species of toad"
@@ -33,9 +32,10 @@ class Form(IntEnum):
     QUESTION = 4
     #: Two noun phrases from different places, which a title joins with "and".
     PAIR = 5
+    COUNT = 6
 
 
-class Tag(IntEnum):
+class Tag:
     NOUN = 0
     #: Prose would give it a capital in the middle of a sentence.
     NAME = 1
@@ -49,10 +49,11 @@ class Tag(IntEnum):
     #: Some phrase begins here, and some phrase ends here.
     BEGINS = 7
     ENDS = 8
+    COUNT = 9
 
 
 #: The network tells the forms but the last, and then that of a run that is no phrase.
-NO_PHRASE = len(Form) - 1
+NO_PHRASE = Form.COUNT - 1
 #: A run whose two ends are less likely than this is not looked at.
 UNLIKELY_ENDS = 0.08
 
@@ -96,7 +97,7 @@ def encode(grammar: Arrays, rows: NDArray, shapes: NDArray, marks: NDArray) -> N
     """[words, width]: each word in its context."""
     state = word_vectors(grammar, rows)
     both = grammar["shapes"][:, None] + grammar["marks"]
-    state += both.reshape(-1, state.shape[1]).take(shapes * len(Mark) + marks, axis=0)
+    state += both.reshape(-1, state.shape[1]).take(shapes * Mark.COUNT + marks, axis=0)
     for layer, distance in enumerate(DISTANCES):
         before, own, after = grammar[f"convolution{layer}/kernel"]
         update = product(state, own)

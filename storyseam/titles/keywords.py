@@ -18,17 +18,17 @@ def keywords(terms: Terms, salience: NDArray) -> list[tuple[str, ...]]:
     noun = np.maximum(lexicon.noun[terms.row] if tokens.english else 0.3, names)
     # Rare nouns say most about a subject, but one used just once is often a presenter's name.
     worth = np.sqrt(salience) * noun**2 * lexicon.rarity[terms.row] * (1 - 0.7**terms.count)
-    usable = (tokens.role == Role.CONTENT.value) & (tokens.spoken.letters > 1)
+    usable = (tokens.role == Role.CONTENT) & (tokens.spoken.letters > 1)
     plain = np.flatnonzero(usable[terms.first_token] & ((noun > 0.5) | (not tokens.english)))
 
     fewer, named = np.minimum(terms.uses, following(terms.uses)), terms.at_tokens(names)
     bound = (terms.together > 1) & (2 * terms.together > fewer)
     if tokens.language != "de":  # There, every noun has a capital.
-        name = (named > 0.9) & (tokens.shape == Shape.CAPITAL.value)
+        name = (named > 0.9) & (tokens.shape == Shape.CAPITAL)
         bound |= name & following(name) & (fewer == 1)
     # "New York" keeps its first word.
     opens = usable | (tokens.content & (named > 0.5))
-    bound &= opens & following(usable) & (tokens.mark <= Mark.UNKNOWN.value)
+    bound &= opens & following(usable) & (tokens.mark <= Mark.UNKNOWN)
     bound &= following(terms.at_tokens(noun > 0.25))
     # A term is shown where it is first bound to another, if it mostly is.
     uses = np.flatnonzero(bound | preceding(bound))[::-1]

@@ -33,7 +33,8 @@ def dense(weights: Arrays, name: str, inputs: NDArray) -> NDArray:
 
 
 def relu(values: NDArray) -> NDArray:
-    return np.maximum(values, 0, out=values)
+    # Against the number 0, it takes NumPy four times as long.
+    return np.maximum(values, np.zeros(values.shape, np.float32), out=values)
 
 
 def sigmoid(values: NDArray) -> NDArray:

@@ -51,10 +51,10 @@ class Passages:
     def summaries(self) -> list[str]:
         """Of each story. A sentence that stands alone and states something is best."""
         tokens, sizes, places = self._tokens, self._sizes, self._tokens.spoken.places
-        chatter = self._totals(tokens.role >= Role.YOU.value) / sizes
-        breaks = self._totals(tokens.mark == Mark.BREAK.value)
+        chatter = self._totals(tokens.role >= Role.YOU) / sizes
+        breaks = self._totals(tokens.mark == Mark.BREAK)
         unread = self._totals(places - preceding(places, -1) > 1)
-        leans = tokens.role[self._firsts] == Role.CHATTER.value
+        leans = tokens.role[self._firsts] == Role.CHATTER
         scores = self._worth / np.sqrt(sizes + 15) * (1 + 0.5 * np.exp(-self._position / 40))
         scores *= np.exp(
             -2 * chatter - 0.3 * breaks - 0.15 * unread - 0.2 * leans - 0.7 * self._asks

@@ -67,7 +67,7 @@ def find_plain_phrases(tokens: Tokens, chosen: NDArray, marks: NDArray, width: i
     if tokens.language == "de":  # A noun phrase ends with a capital.
         whole *= capital[lasts] | ((opens_clause[firsts] == 1) & (marks[lasts] >= Mark.COMMA))
 
-    tags = np.zeros((len(chosen), len(Tag)), np.float32)
+    tags = np.zeros((len(chosen), Tag.COUNT), np.float32)
     tags[:, Tag.NOUN] = content
     tags[:, Tag.NAME] = capital & (pause < Mark.BREAK) & (tokens.shape[chosen] != Shape.UNKNOWN)
     is_sentence = (opens_clause[firsts] == 1) & (marks[lasts] >= Mark.STOP)

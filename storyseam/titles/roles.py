@@ -1,13 +1,14 @@
 """The part that a word may play in a title."""
 
-from enum import IntEnum
 from functools import cache
 
 from storyseam.text.languages import is_english, stop_words
 from storyseam.titles.function_words import NEGATIONS, function_words
 
 
-class Role(IntEnum):
+class Role:
+    """Plain numbers, as are the titler's other codes: NumPy is slow to compare with an enum."""
+
     CONTENT = 0
     #: May stand in a title, but is neither its subject nor a keyword.
     VAGUE = 1
@@ -104,7 +105,7 @@ CUES = (
 def roles(language: str | None) -> dict[str, int]:
     """By lower-case word. Any other word is content."""
     if is_english(language):
-        return {word: int(role) for role, words in _ENGLISH.items() for word in words.split()}
+        return {word: role for role, words in _ENGLISH.items() for word in words.split()}
     listed = function_words(language)
     links = stop_words(language or "") | NEGATIONS | {word for words in listed for word in words}
-    return dict.fromkeys(links, int(Role.LINK)) | dict.fromkeys(listed.articles, int(Role.ARTICLE))
+    return dict.fromkeys(links, Role.LINK) | dict.fromkeys(listed.articles, Role.ARTICLE)

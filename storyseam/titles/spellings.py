@@ -4,7 +4,6 @@
 import re
 import struct
 from collections.abc import Iterable
-from enum import IntEnum
 from functools import lru_cache
 from zlib import crc32
 
@@ -16,7 +15,7 @@ from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import Role, roles
 
 
-class Mark(IntEnum):
+class Mark:
     """The punctuation after a word. A phrase can run on past the first four."""
 
     NONE = 0
@@ -28,15 +27,17 @@ class Mark(IntEnum):
     BREAK = 4
     STOP = 5
     QUESTION = 6
+    COUNT = 7
 
 
-class Shape(IntEnum):
+class Shape:
     LOWER = 0
     CAPITAL = 1
     CAPITALS = 2
     OTHER = 3
     #: The text has just one case.
     UNKNOWN = 4
+    COUNT = 5
 
 
 LONGEST_WORD = 40
@@ -51,7 +52,7 @@ _CLOSERS = {
     Mark.STOP: ".!。！।",
     Mark.QUESTION: "?？؟",
 }
-_MARKS = {character: int(mark) for mark, characters in _CLOSERS.items() for character in characters}
+_MARKS = {character: mark for mark, characters in _CLOSERS.items() for character in characters}
 _AROUND = "".join(_MARKS) + "¿¡/\\~=^"
 _ABBREVIATION = re.compile(
     r"(?:[^\W\d]\.)+|(?i:mrs?|ms|dr|st|vs|jr|gen|sen|rep|gov|prof)\.|\d\d?\."
@@ -69,9 +70,6 @@ FACTS = np.dtype(
 _WORD = struct.Struct("<IIHbb")
 _pack, _WORD_BYTES = _WORD.pack, _WORD.size
 _UNMARKED = bytes((Shape.LOWER, Mark.NONE, Mark.NONE))
-#: An enum's members are slow to look up.
-_CONTENT, _BREAK = int(Role.CONTENT), int(Mark.BREAK)
-_LOWER, _CAPITAL, _CAPITALS, _OTHER, _ = map(int, Shape)
 
 
 class Spellings(dict[str, bytes]):
@@ -100,7 +98,7 @@ class Spellings(dict[str, bytes]):
         return packed
 
     def _of_word(self, word: str) -> bytes:
-        role = self._roles.get(word, _CONTENT) if word else Role.FILLER
+        role = self._roles.get(word, Role.CONTENT) if word else Role.FILLER
         if len(word) > LONGEST_WORD or not (role or word.isalpha() or _is_word(word)):
             word, role = "?", Role.CHATTER
         if self._english:
@@ -145,7 +143,7 @@ def unpunctuated(written: str, english: bool = True) -> tuple[str, int, int]:
     elif tail == "-" and word and not english:  # "Ein- und Ausfuhr"
         word, tail = word + tail, ""
     after = max([_MARKS.get(character, 0) for character in tail], default=0)
-    return word, after, min(_MARKS.get(head[:1], 0), _BREAK)
+    return word, after, min(_MARKS.get(head[:1], 0), Mark.BREAK)
 
 
 def _is_word(word: str) -> bool:
@@ -154,7 +152,7 @@ def _is_word(word: str) -> bool:
 
 def _shape(spelling: str) -> int:
     if spelling.islower():
-        return _LOWER
+        return Shape.LOWER
     if spelling[:1].isupper() and (spelling[1:].islower() or len(spelling) == 1):
-        return _CAPITAL
-    return _CAPITALS if spelling.isupper() else _OTHER
+        return Shape.CAPITAL
+    return Shape.CAPITALS if spelling.isupper() else Shape.OTHER

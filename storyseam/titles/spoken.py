@@ -37,7 +37,7 @@ class Spoken:
         mark = np.maximum(facts["after"], following(facts["before"]))
         sentence = np.arange(len(split)).repeat(np.fromiter(map(len, split), np.intp))
 
-        unread = role == Role.FILLER.value
+        unread = role == Role.FILLER
         if self.english:
             role[_acronyms(word, shape)] = Role.CONTENT
             unread |= _stutters(word, mark, sentence) | _fillers(word, mark, sentence)
@@ -51,7 +51,7 @@ class Spoken:
         #: Its row in the lexicon. Outside English, all share that of the empty ending.
         self.row = facts["row"][kept].astype(np.intp)
         self.role, self.letters, self.sentence = role[kept], facts["letters"][kept], sentence[kept]
-        self.content = self.role <= Role.VAGUE.value
+        self.content = self.role <= Role.VAGUE
         self.shape, self.mark = shape[kept], _marks_without(mark, kept, facts["letters"] == 0)
         self.ends_sentence = self.sentence != following(self.sentence, -1)
 
@@ -83,13 +83,13 @@ def _among(word: NDArray, *words: str) -> NDArray:
 
 
 def _acronyms(word: NDArray, shape: NDArray) -> NDArray:
-    capitals = shape == Shape.CAPITALS.value
+    capitals = shape == Shape.CAPITALS
     alone = capitals & ~preceding(capitals) & ~following(capitals)
     return _among(word, *ALSO_ACRONYMS) & (alone | preceding(_among(word, "the")))
 
 
 def _fillers(word: NDArray, mark: NDArray, sentence: NDArray) -> NDArray:
-    pause = (mark >= Mark.COMMA.value) | (sentence != following(sentence))
+    pause = (mark >= Mark.COMMA) | (sentence != following(sentence))
     paused, after = preceding(pause, True), following(word)
     pairs = np.zeros(len(mark), bool)
     for first, second in FILLER_PAIRS:
@@ -103,7 +103,7 @@ def _fillers(word: NDArray, mark: NDArray, sentence: NDArray) -> NDArray:
 
 def _stutters(word: NDArray, mark: NDArray, sentence: NDArray) -> NDArray:
     """The first of "the the", and of "in the in the"."""
-    found, runs_on = np.zeros(len(word), bool), mark < Mark.STOP.value
+    found, runs_on = np.zeros(len(word), bool), mark < Mark.STOP
     for size in (1, 2, 3):
         same = np.zeros(len(word), bool)
         same[:-size] = (word[:-size] == word[size:]) & (sentence[:-size] == sentence[size:])
@@ -123,5 +123,5 @@ def _marks_without(mark: NDArray, kept: NDArray, is_mark: NDArray) -> NDArray:
         return mark[kept]
     left_out = ~is_mark
     left_out[kept] = False
-    around = (left_out | following(left_out)) & (mark == Mark.COMMA.value)
+    around = (left_out | following(left_out)) & (mark == Mark.COMMA)
     return np.maximum.reduceat(mark * ~around, kept)

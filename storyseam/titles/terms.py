@@ -34,7 +34,7 @@ class Terms:
         self.of_token[uses] = np.cumsum(opens) - 1
         self.earlier[uses] = np.where(opens, -1, preceding(uses))
 
-        joined = tokens.content & following(tokens.content) & (tokens.mark <= Mark.UNKNOWN.value)
+        joined = tokens.content & following(tokens.content) & (tokens.mark <= Mark.UNKNOWN)
         pair = self.of_token * len(self.count) + following(self.of_token)
         keys, pairs = sorted_with(pair, np.flatnonzero(joined))
         counts = run_lengths(np.flatnonzero(changes(keys)), len(keys))
@@ -42,11 +42,11 @@ class Terms:
         self.together = np.zeros(len(tokens), np.intp)
         self.together[pairs] = np.repeat(counts, counts)
 
-        ends = tokens.mark >= Mark.STOP.value
+        ends = tokens.mark >= Mark.STOP
         #: For each token.
-        self.in_question = (tokens.mark[ends] == Mark.QUESTION.value)[np.cumsum(ends) - ends]
-        inside = preceding(tokens.mark < Mark.BREAK.value) & (tokens.shape != Shape.UNKNOWN.value)
-        insides, capitals = self._sums(inside, inside & (tokens.shape != Shape.LOWER.value))
+        self.in_question = (tokens.mark[ends] == Mark.QUESTION)[np.cumsum(ends) - ends]
+        inside = preceding(tokens.mark < Mark.BREAK) & (tokens.shape != Shape.UNKNOWN)
+        insides, capitals = self._sums(inside, inside & (tokens.shape != Shape.LOWER))
         #: How often each has a capital where a sentence needs none.
         self.name_shares = capitals / np.maximum(insides, 1)
         #: For each token, how often its story has its term.
@@ -84,14 +84,14 @@ class Terms:
         tokens, position, likely = self.tokens, self.tokens.position, self.likely
         first, story, row = self.first_token[likely], self.story[likely], self.row[likely]
         early, repeated = position < 2 * _EDGE_WORDS, self.together > 1
-        link, article = tokens.role == Role.LINK.value, tokens.role == Role.ARTICLE.value
+        link, article = tokens.role == Role.LINK, tokens.role == Role.ARTICLE
         *sums, at_end = self._sums(
             position < _EDGE_WORDS,
             early,
             early & self.in_question,
             early & tokens.spoken.cued,
             self.in_question,
-            tokens.mark >= Mark.COMMA.value,
+            tokens.mark >= Mark.COMMA,
             preceding(link | (article & preceding(link))),
             repeated | preceding(repeated),
             tokens.spread(tokens.sizes) - position <= _EDGE_WORDS,
@@ -115,7 +115,7 @@ class Terms:
             tokens.lexicon.rarity[row] / 4,
             tokens.lexicon.noun[row],
             self.name_shares[likely],
-            tokens.role[first] == Role.VAGUE.value,
+            tokens.role[first] == Role.VAGUE,
             position[self._uses[self._starts[likely] + count - 1]] / tokens.sizes[story],
             (np.bincount(stem)[own_stem] - 1) * (3 / (tokens.stories + 1)),
             self._is_new[likely],
@@ -135,8 +135,8 @@ class Terms:
 
 def _story_features(tokens: Tokens) -> NDArray:
     sizes, early = np.maximum(tokens.sizes, 1), tokens.position < 2 * _EDGE_WORDS
-    chatter, you = tokens.role >= Role.YOU.value, tokens.role == Role.YOU.value
-    asks = tokens.mark == Mark.QUESTION.value
+    chatter, you = tokens.role >= Role.YOU, tokens.role == Role.YOU
+    asks = tokens.mark == Mark.QUESTION
     chats, early_chats, yous, questions = tokens.totals(
         [chatter, chatter & early, you & early, asks & early]
     )

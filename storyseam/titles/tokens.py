@@ -34,7 +34,7 @@ class Tokens:
         self.position = np.arange(len(self)) - self.spread(self.edges[:-1])
 
         ends, shape = spoken.ends_sentence, spoken.shape
-        marked = ends & (spoken.mark >= Mark.QUOTE.value)
+        marked = ends & (spoken.mark >= Mark.QUOTE)
         shapes = [shape == each for each in range(Shape.OTHER)]
         sentences, with_marks, lower, capital, capitals = self.totals([ends, marked, *shapes])
         #: Whether each story has punctuation. Without any, a "sentence" is cut anywhere.

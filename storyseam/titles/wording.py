@@ -36,7 +36,7 @@ def title_of(candidates: Candidates, index: int) -> str:
     words = _words(candidates, first, end)
     if form in (Form.QUESTION, Form.INDIRECT_QUESTION):
         aside = candidates.phrases.marks[first - 1] == Mark.COMMA
-        form, words = _plainer(Form(form), words, aside, tokens.lexicon)
+        form, words = _plainer(form, words, aside, tokens.lexicon)
     if form == Form.PAIR:
         words += [_Word("and"), *_words(candidates, second, second_end)]
     elif form == Form.ACTION:
@@ -111,8 +111,8 @@ def _words(candidates: Candidates, first: int, end: int) -> list[_Word]:
 
 
 def _plainer(
-    form: Form, words: list[_Word], after_comma: bool, lexicon: Lexicon
-) -> tuple[Form, list[_Word]]:
+    form: int, words: list[_Word], after_comma: bool, lexicon: Lexicon
+) -> tuple[int, list[_Word]]:
     """ "How you moved" is an action, and in "Kenya, where rents have risen" a clause follows."""
     opening = [word.text.lower() for word in words[:3]]
     for lead in (["how", "you"], ["how", "we"], ["how", "did", "you"]):
