@@ -15,6 +15,7 @@ from storyseam.components.settings.training import Training
 from storyseam.components.train import train
 from storyseam.components.training.checkpoints import Checkpoints
 from storyseam.components.training.optimizers import make_optimizer
+from storyseam.formats.corpus import to_record
 from storyseam.keras_models import hierarchical_rnn
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
 from tests.keras_models import toys
@@ -121,12 +122,25 @@ def test_a_rising_loss_halves_the_rate_and_then_stops_at_the_best_weights(tmp_pa
     assert model.get_weights()[0].item() == 1
 
 
+def with_cues(split, folder):
+    """The sample corpus is too small to learn turns from, unless one word opens them all."""
+    lines = []
+    for transcript in storyseam.read_all(*runs.DATA[split]):
+        record = to_record(transcript)
+        for start in transcript.turn_starts():
+            record["sentences"][start]["text"] = f"Well, {transcript.sentences[start].text}"
+        lines.append(json.dumps(record) + "\n")
+    path = folder / "corpus" / f"{split}.jsonl"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("".join(lines))
+    return str(path)
+
+
 @pytest.mark.slow
 def test_a_sweep_of_the_speaker_model_nests_its_runs_and_serves_the_best(tmp_path):
     base = {
         "task": "speakers",
-        # So little data can only be learned by heart.
-        "data": {"train": runs.DATA["train"], "validation": runs.DATA["train"]},
+        "data": {split: with_cues(split, tmp_path) for split in ("train", "validation")},
         "model": {"name": "context_rnn", "units": 8, "context": 1},
         "examples": {"window_tokens": 128, "weights": {"corpus": 3}},
         "training": {"epochs": 3, "batch_size": 4},
