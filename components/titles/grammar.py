@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
 import keras
@@ -94,7 +94,19 @@ def _fit(lessons: Lessons, pretrained: NDArray, settings: Grammar, seed: int) ->
         0.0, steps, 0.01, warmup_target=_LEARNING_RATE, warmup_steps=steps // 50 + 1
     )
     network.compile(keras.optimizers.Adam(rate, epsilon=1e-6))
-    for epoch in range(1, settings.epochs + 1):
-        losses = [network.train_on_batch(*batch) for batch in lessons.batches(random)]
-        print(f"  epoch {epoch}/{settings.epochs}: loss {np.mean(losses):.4f}", file=sys.stderr)
+    # Not train_on_batch, which spends most of its time telling the batches' shapes apart.
+    batches = (batch for _ in count() for batch in lessons.batches(random))
+    report = keras.callbacks.LambdaCallback(
+        on_epoch_end=lambda done, logs: print(
+            f"  epoch {done + 1}/{settings.epochs}: loss {logs['loss']:.4f}", file=sys.stderr
+        )
+    )
+    network.fit(
+        batches,
+        epochs=settings.epochs,
+        steps_per_epoch=steps // settings.epochs,
+        callbacks=[report],
+        shuffle=False,
+        verbose=0,
+    )
     return network

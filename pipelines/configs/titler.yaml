@@ -58,7 +58,7 @@ style:
     xinwenlianbo_zh: 0.5
 grammar:
   sentences: 8000
-  epochs: 6
+  epochs: 10
   train:
     - ../shared/data/stories/abc_*/train.jsonl.gz
     - ../shared/data/stories/allsides_news/train.jsonl.gz
