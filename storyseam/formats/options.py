@@ -36,12 +36,17 @@ class ReadOptions:
                 raise InputError(f"{value!r} is no {what}. Choose from {', '.join(choices)}.")
         if self.frame_rate is not None and not 1 <= self.frame_rate <= 1000:
             raise InputError(f"frame_rate is {self.frame_rate}, but must be from 1 to 1000.")
-        try:
-            b"text".decode("ascii" if self.encoding is None else self.encoding, "replace")
-            # It is for host names, and takes time by the square of a text's length.
-            if self.encoding and codecs.lookup(self.encoding).name == "punycode":
-                raise LookupError
-        except (LookupError, ValueError):
-            raise InputError(
-                f"{self.encoding!r:.60} is no encoding. Give one such as cp1251, gbk or shift_jis."
-            ) from None
+        if self.encoding is not None:
+            check_encoding(self.encoding)
+
+
+def check_encoding(encoding: str) -> None:
+    try:
+        b"text".decode(encoding, "replace")
+        # It is for host names, and takes time by the square of a text's length.
+        if codecs.lookup(encoding).name == "punycode":
+            raise LookupError
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{encoding!r:.60} is no encoding. Give one such as cp1251, gbk or shift_jis."
+        ) from None

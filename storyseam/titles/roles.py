@@ -86,6 +86,9 @@ _ENGLISH = {
 ALSO_ACRONYMS = frozenset({"us", "it", "who"})
 #: Filler, where speech pauses around them.
 FILLER_PAIRS = (("you", "know"), ("i", "mean"), ("i", "guess"))
+#: After one of these verbs, a pronoun is the speaker's own: "Navy says it's sunk three boats".
+REPORTING_VERBS = ("says", "say", "said", "admits", "denies", "insists")
+OWN_PRONOUNS = ("it", "he", "she", "they", "it's", "he's", "she's", "they've", "they're")
 #: A speaker names a new subject soon after one of these.
 CUES = (
     "about",

@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 from storyseam.text.languages import is_english
 from storyseam.titles.arrays import changes, following, preceding, sorted_with
 from storyseam.titles.lexicon import Lexicon
-from storyseam.titles.roles import ALSO_ACRONYMS, CUES, FILLER_PAIRS, Role
+from storyseam.titles.roles import (
+    ALSO_ACRONYMS,
+    CUES,
+    FILLER_PAIRS,
+    OWN_PRONOUNS,
+    REPORTING_VERBS,
+    Role,
+)
 from storyseam.titles.spellings import Mark, Shape, number, spellings_of
 from storyseam.words import has_unspaced_script
 
@@ -39,6 +46,8 @@ class Spoken:
 
         unread = role == Role.FILLER
         if self.english:
+            reports = preceding(_among(word, *REPORTING_VERBS) & (mark <= Mark.UNKNOWN))
+            role[reports & _among(word, *OWN_PRONOUNS)] = Role.LINK
             role[_acronyms(word, shape)] = Role.CONTENT
             unread |= _stutters(word, mark, sentence) | _fillers(word, mark, sentence)
 

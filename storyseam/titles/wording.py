@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from storyseam.titles.candidates import Candidates
+from storyseam.titles.candidates import MOST_WORDS, Candidates
 from storyseam.titles.grammar import Form, Tag
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import Role, roles
@@ -17,6 +17,7 @@ _KEPT_TAGS = (Tag.NOUN, Tag.PARTICIPLE, Tag.FINITE)
 #: What a news story tells this early has just happened. Later, the past is background.
 _LEAD_WORDS = 30
 _PLURALS = ("police", "people", "children", "men", "women")
+_COPULAS = ("is", "are", "was", "were", "be")
 _SMALL_ROLES = (Role.LINK, Role.ARTICLE)
 
 
@@ -42,9 +43,11 @@ def title_of(candidates: Candidates, index: int) -> str:
     elif form == Form.ACTION:
         words[0].text = tokens.lexicon.spellings[tokens.lexicon.gerund[words[0].row]]
     elif form == Form.CLAUSE and tokens.english:
-        words = _in_the_present(_without_articles(words), tokens.lexicon)
-        position = tokens.position[candidates.phrases.tokens[first]]
-        if position < _LEAD_WORDS and candidates.news[index] > 0.5:
+        is_news = candidates.news[index] > 0.5
+        if is_news or len(words) > MOST_WORDS:
+            words = _without_articles(words)
+        words = _in_the_present(words, tokens.lexicon)
+        if is_news and tokens.position[candidates.phrases.tokens[first]] < _LEAD_WORDS:
             _past_to_present(words, tokens.lexicon)
     title = tokens.joined(word.text for word in words)
     marks = candidates.phrases.marks
@@ -125,12 +128,13 @@ def _plainer(
 
 
 def _without_articles(words: list[_Word]) -> list[_Word]:
-    """One that follows a noun stays, as in "ten dollars a month"."""
+    """One that follows a noun stays, as in "ten dollars a month", and so does that of "is a"."""
     return [
         word
         for before, word, after in zip([words[0], *words], words, [*words[1:], None], strict=False)
         if word.role != Role.ARTICLE
         or before.is_noun
+        or before.text in _COPULAS
         or before.text[-1].isdigit()
         or not (word.text.islower() and after and after.text not in _NEED_AN_ARTICLE)
     ]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from storyseam.errors import InputError
+from storyseam.formats.options import check_encoding
 
 #: Far more than any caption. Input with no line ends must not fill the memory.
 MAX_LINE_CHARACTERS = 2**20
@@ -24,10 +24,7 @@ class LineSplitter:
     """UTF-8 unless ``encoding`` or a byte-order mark says otherwise."""
 
     def __init__(self, encoding: str | None = None) -> None:
-        try:
-            b"text".decode(encoding or "utf-8", "replace")
-        except (LookupError, ValueError):
-            raise InputError(f"{encoding!r} is no encoding. Give one such as cp1251.") from None
+        check_encoding(encoding or "utf-8")
         self._encoding = encoding
         self._decoder: codecs.IncrementalDecoder | None = None
         self._opening = b""
