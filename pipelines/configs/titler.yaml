@@ -57,8 +57,8 @@ style:
     selkouutiset_fi: 0.3
     xinwenlianbo_zh: 0.5
 grammar:
-  sentences: 8000
-  epochs: 10
+  sentences: 3000
+  epochs: 4
   train:
     - ../shared/data/stories/abc_*/train.jsonl.gz
     - ../shared/data/stories/allsides_news/train.jsonl.gz

@@ -23,6 +23,8 @@ _NAME_USES = 3
 #: A word of less rarity is in over one story of forty.
 _COMMON = 3.7
 _UNLEARNED = 2
+#: With less, a fluent clause of background would beat the story's subject.
+_MERIT_POWER = 2.75
 
 
 class Candidates:
@@ -99,14 +101,12 @@ class Candidates:
         hidden = relu(dense(style, "phrase_hidden", hidden))
         phrases, last = self.phrases, self._last()
         position = self.terms.tokens.position[phrases.tokens[self.spans[0]]]
-        # Speech goes on after it, and most of all if it ends on a verb.
-        cut_short = (phrases.marks[last] < Mark.COMMA) * (1.3 - phrases.tags[last, Tag.NOUN])
+        ending = phrases.marks[last] < Mark.COMMA, phrases.tags[last, Tag.NOUN]
         inner = {"commas": self.total["commas"] - (phrases.marks[last] == Mark.COMMA)}
-        fit = fitness(self.total | inner, self.form, self.whole, position, cut_short, self.news)
+        fit = fitness(self.total | inner, self.form, self.whole, position, *ending, self.news)
         if "house_forms" in style:
             fit *= like_the_house(style, self.form, self.words)
-        # Squared, or a fluent clause of background would beat the story's subject.
-        return sigmoid(dense(style, "phrase_output", hidden)[:, 0]) ** 2 * fit
+        return sigmoid(dense(style, "phrase_output", hidden)[:, 0]) ** _MERIT_POWER * fit
 
     def features(self) -> NDArray:
         terms, tokens, phrases = self.terms, self.terms.tokens, self.phrases

@@ -77,7 +77,9 @@ class Terms:
         _, _, in_lead, you, _, all_around, *_ = self.story_features.T
         # One story alone says little of the programme.
         addresses = (you.sum() + 2) / (len(you) + 3)
-        return np.clip((1.6 - 0.4 * in_lead - 0.6 * all_around - 0.6 * addresses) / 0.3, 0, 1)
+        # Nor do a few words of chatter, in a text of a sentence or two.
+        chatter = (0.4 * in_lead + 0.6 * all_around) * len(self.tokens) / (len(self.tokens) + 10)
+        return np.clip((1.6 - chatter - 0.6 * addresses) / 0.3, 0, 1)
 
     def features(self) -> NDArray:
         """[likely terms, features]"""

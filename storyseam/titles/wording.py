@@ -94,7 +94,7 @@ def _words(candidates: Candidates, first: int, end: int) -> list[_Word]:
             tokens.role.item(token),
             tokens.shape.item(token),
         )
-        is_name = tags[Tag.NAME] > 0.5
+        is_name = tags[Tag.NAME] > 0.6
         if role == Role.SILENT and not is_name:
             continue
         if shape == Shape.UNKNOWN and not tokens.english:

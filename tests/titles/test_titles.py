@@ -6,6 +6,7 @@ from itertools import accumulate, chain
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,6 +18,7 @@ from storyseam.evaluation.rouge import rouge_1
 from storyseam.formats.corpus import to_record
 from storyseam.text.languages import stop_words
 from storyseam.titles import Describer, own_words, weights
+from storyseam.titles.layers import product
 from storyseam.titles.own_words import MAX_CHARACTERS
 from storyseam.titles.protocol import MAX_SUMMARY_CHARACTERS
 from storyseam.titles.roles import Role, roles
@@ -86,6 +88,8 @@ def test_where_unpunctuated_text_was_cut_does_not_matter():
         (["A bookkeeper has been jailed for theft."], "Bookkeeper jailed for theft"),
         (["The mayor opened a bridge over the river."], "Mayor opens bridge over river"),
         (["Farmers blocked the valley road."], "Farmers block valley road"),
+        (["The navy says it's sunk three boats."], "Navy says it's sunk three boats"),
+        (["Lumen is a free tool for astronomers."], "Lumen is a free tool for astronomers"),
         (["The bank has lost a million pounds."], "Bank loses a million pounds"),
     ],
 )
@@ -120,9 +124,24 @@ def test_no_two_stories_share_a_title():
 
 def test_other_kinds_are_titled_by_their_kind():
     kinds = ["opening", "break", "story", "break", "closing"]
-    titles = [each.title for each in describe(*[FLOOD] * 5, kinds=kinds)]
+    others = [["Stay with us for the headlines."]] * 2
+    titles = [each.title for each in describe(*others, FLOOD, *others, kinds=kinds)]
     assert titles[:2] + titles[3:] == ["Introduction", "Break", "Break", "Closing"]
     assert titles[2].startswith("Flood")
+
+
+def test_reading_ahead_changes_no_result():
+    sentences, describer = FLOOD + CAREER, Describer()
+    prepared = describer.prepare(sentences)
+    assert prepared is not None
+    assert describer.describe(sentences, [3], prepared=prepared) == describe(FLOOD, CAREER)
+
+
+@pytest.mark.parametrize("rows", [0, 1, 112, 113, 1000])
+def test_a_product_in_blocks_is_the_whole_product(rows):
+    random = np.random.default_rng(0)
+    inputs, kernel = random.random((48, rows), np.float32).T, random.random((48, 48), np.float32)
+    np.testing.assert_allclose(product(inputs, kernel), inputs @ kernel, rtol=1e-5)
 
 
 def test_keywords_may_be_phrases():
