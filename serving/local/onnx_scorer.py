@@ -89,9 +89,12 @@ class FastScorer(Scorer):
             return network(task, name if task == "stories" else "fast")
 
         def score(task: Task, inputs: Arrays, evidence: NDArray, window: Window) -> Scores:
-            # On first use it may load here, while the caller's thread loads the titler.
             return own(task).score(inputs, evidence, window)
 
+        if "speakers" in tasks:
+            # On first use, each thread loads one network. Both need the tables.
+            _tables(_vectors("fast"))
+            thread.submit(own, "speakers")
         plan = list(windows(text.sentences))
         texts: Iterable[Arrays] = (
             text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan
@@ -100,9 +103,8 @@ class FastScorer(Scorer):
         if len(plan) == 1 and len(text.sentences) >= _WORTH_A_THREAD and "stories" in tasks:
             # Nothing can go on until the stories are scored, so both cores make a start on them.
             (tokens,), graphs = texts, own("stories").graph
-            with ThreadPoolExecutor(1) as beside:
-                reading = beside.submit(graphs.wording, tokens)
-                texts, wording = [tokens | graphs.measures(tokens)], reading.result()
+            reading = thread.submit(graphs.wording, tokens)
+            texts, wording = [tokens | graphs.measures(tokens)], reading.result()
         for task, shared in zip(tasks, tee(texts, len(tasks)), strict=True):
             evidence = evidence_input(text.evidence(task), len(text.sentences))
             done = wording if task == "stories" else {}

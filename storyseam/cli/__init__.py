@@ -1,5 +1,7 @@
 """The command line: finds the commands, and ends each one the same way."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -39,6 +41,8 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         guard_standard_streams()
+        # Or Python would search all its objects for garbage on the way out, which takes 0.1 s.
+        atexit.register(gc.freeze)
         try:
             return super().main(*args, **kwargs)
         except StoryseamError as error:  # From --help or --version, which no command runs.
