@@ -6,7 +6,6 @@ This module applies it without TensorFlow, and a test holds the two to equal ids
 
 import json
 import re
-import struct
 import unicodedata
 from array import array
 from collections.abc import Callable, Mapping, Sequence
@@ -19,6 +18,7 @@ import regex
 from numpy.typing import NDArray
 
 from storyseam.errors import ModelError
+from storyseam.text.spans import Spans, WordIndex
 
 #: Version 2 adds ``sentencepiece``. A preparation without it is still written as version 1.
 TEXT_FORMAT_VERSION = 2
@@ -26,12 +26,10 @@ LONGEST_WORD_BYTES = 100
 CONTINUES_WORD = "##"
 _MOST_REMEMBERED = 1 << 16
 #: Every preparation splits at these.
-_COMMON_MARK = re.compile(r"""([,.?!'"():;\N{RIGHT SINGLE QUOTATION MARK}-])""")
-#: Closes a sentence, in text that is otherwise in lower case.
-_END, _END_ID = "END", -1
+_COMMON_MARKS = ",.?!'\"():;-"
+_APOSTROPHE = re.compile("(\N{RIGHT SINGLE QUOTATION MARK})")
 
 Ids = NDArray[np.int32]
-_pack = struct.Struct("i").pack
 
 
 @dataclass(frozen=True)
@@ -130,6 +128,16 @@ class Tokenizer:
         self._packed_ids = _Memo(self._look_up)
         model = preparation.sentencepiece
         self._model = model and _sentencepieces().SentencePieces(model, preparation.rewrites)
+        table = preparation.table
+        self._continuations = {
+            piece.removeprefix(CONTINUES_WORD): table[piece]
+            for piece in table
+            if piece.startswith(CONTINUES_WORD)
+        }
+        marks = [mark for mark in _COMMON_MARKS if mark in table and self._kept.match(mark)]
+        plain = [*marks, *sorted(filter(str.isalnum, table), key=table.__getitem__)]
+        self._index = WordIndex(plain)
+        self._plain_ids = np.array([*map(table.__getitem__, plain), 0], np.int32)
 
     def words(self, text: str) -> list[str]:
         """The words and marks of a text, as the table spells them."""
@@ -143,26 +151,25 @@ class Tokenizer:
         """All the ids end to end, and how many each sentence has."""
         if self._model:
             return self._model.encode(sentences)
-        # With its case and its commonest marks, a word would have to be looked up many times.
-        text = f" {_END} ".join([*map(str.lower, sentences), ""])
-        chunks = text.replace(",", " ,").replace(".", " .").split()
-        ids = np.frombuffer(bytearray().join(map(self._packed_ids.__getitem__, chunks)), np.int32)
-        ends = np.flatnonzero(ids == _END_ID)
-        sizes = np.diff(ends, prepend=-1).astype(np.int32)
+        spans = Spans(sentences, _COMMON_MARKS)
+        places = self._index.find(spans.keys(spans.ends - spans.starts))
+        is_rare = places < 0
+        packed = [self._packed_ids[text.lower()] for text in spans.texts(is_rare)]
+        counts = np.ones(len(spans), np.intp)
+        counts[is_rare] = np.fromiter(map(len, packed), np.intp, len(packed)) // 4
+        ids = self._plain_ids.take(places).repeat(counts)
+        ids[is_rare.repeat(counts)] = np.frombuffer(b"".join(packed), np.int32)
+        ends = np.append(0, counts.cumsum())[spans.totals]
+        sizes = np.diff(ends, prepend=0).astype(np.int32)
         if self._preparation.separator is None:
-            return np.delete(ids, ends), sizes - 1
-        ids[ends] = self._preparation.separator
-        return ids, sizes
+            return ids, sizes
+        return np.insert(ids, ends, self._preparation.separator), sizes + 1
 
     def _look_up(self, chunk: str) -> bytes:
         """Packed, since joining bytes is by far the quickest way to an array."""
-        if chunk == _END:
-            return _pack(_END_ID)
         table, unknown = self._preparation.table, self._preparation.unknown
         plain = chunk.isalnum() and chunk.isascii()
-        if plain and (known := table.get(chunk)):
-            return _pack(known)
-        if not plain and len(chunk) > 1 and len(parts := _COMMON_MARK.split(chunk)) > 1:
+        if not plain and len(chunk) > 1 and len(parts := _APOSTROPHE.split(chunk)) > 1:
             return b"".join(map(self._packed_ids.__getitem__, parts))
         ids = array("i")
         for word in [chunk] if plain else self.words(chunk):
@@ -178,13 +185,11 @@ class Tokenizer:
         """WordPiece: the longest known piece, again and again. Empty if the word has no cover."""
         if len(word.encode(errors="replace")) > LONGEST_WORD_BYTES:
             return []
-        look_up, ids, prefix = self._preparation.table.get, [], ""
-        while word:
-            for size in range(len(word), 0, -1):
-                if (known := look_up(prefix + word[:size])) is not None:
-                    break
-            else:
-                return []
-            ids.append(known)
-            word, prefix = word[size:], CONTINUES_WORD
+        table, ids = self._preparation.table, []
+        while piece := word:
+            while piece not in table:
+                if not (piece := piece[:-1]):
+                    return []
+            ids.append(table[piece])
+            word, table = word[len(piece) :], self._continuations
         return ids

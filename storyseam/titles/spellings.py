@@ -3,14 +3,15 @@
 
 import re
 import struct
-from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.text.languages import is_english
+from storyseam.text.spans import Spans, WordIndex
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import Role, roles
 
@@ -54,8 +55,10 @@ _CLOSERS = {
 }
 _MARKS = {character: mark for mark, characters in _CLOSERS.items() for character in characters}
 _AROUND = "".join(_MARKS) + "¿¡/\\~=^"
-_ABBREVIATION = re.compile(
-    r"(?:[^\W\d]\.)+|(?i:mrs?|ms|dr|st|vs|jr|gen|sen|rep|gov|prof)\.|\d\d?\."
+_SHORT_FORMS = "mr|mrs|ms|dr|st|vs|jr|gen|sen|rep|gov|prof"
+_ABBREVIATION = re.compile(rf"(?:[^\W\d]\.)+|(?i:{_SHORT_FORMS})\.|\d\d?\.")
+_LAST_MARKS = np.array(
+    [_MARKS[each] if each in ",.?" else 0 for each in map(chr, range(256))], "i1"
 )
 _WHOLE_WORD = re.compile(r"[$£€#@]?[^\W_][^\"“”()（）<>\[\]{}|=*`\\]*|&")
 #: French, Italian and Catalan join an article or a preposition to its word.
@@ -64,12 +67,10 @@ _ELISION = re.compile(r"(?:[cdjlmnst]|qu|\w{1,4}ll)['’](?=\w)", re.IGNORECASE)
 #: ``word`` and ``stem`` are hashes; ``after`` and ``before`` are marks.
 FACTS = np.dtype(
     [("word", "<u4"), ("stem", "<u4"), ("row", "<u2")]
-    + [(name, "i1") for name in ("role", "letters", "shape", "after", "before")]
+    + [(name, "i1") for name in ("role", "letters", "shape", "after", "before")],
+    align=True,
 )
-#: The facts that neither case nor punctuation changes come first.
-_WORD = struct.Struct("<IIHbb")
-_pack, _WORD_BYTES = _WORD.pack, _WORD.size
-_UNMARKED = bytes((Shape.LOWER, Mark.NONE, Mark.NONE))
+_pack = struct.Struct("<IIH5bx").pack
 
 
 class Spellings(dict[str, bytes]):
@@ -78,26 +79,24 @@ class Spellings(dict[str, bytes]):
     def __init__(self, lexicon: Lexicon, language: str | None) -> None:
         self._lexicon, self._roles = lexicon, roles(language)
         self._english = is_english(language)
+        self._listed = _ListedWords(lexicon) if self._english else None
 
-    def facts(self, written: Iterable[str]) -> NDArray:
+    def facts(self, written: Spans) -> NDArray:
+        if self._listed is None:
+            return self._remembered(written.text.split())
+        facts, is_other = self._listed.facts(written)
+        facts[is_other] = self._remembered(written.texts(is_other))
+        return facts
+
+    def _remembered(self, written: list[str]) -> NDArray:
         return np.frombuffer(b"".join(map(self.__getitem__, written)), FACTS)
 
     def __missing__(self, written: str) -> bytes:
-        if written.isalpha() and written.islower():
-            packed = self._of_word(written) + _UNMARKED
+        if written.isalpha():
+            spelling, after, before = written, Mark.NONE, Mark.NONE
         else:
             spelling, after, before = unpunctuated(written, self._english)
-            word = normal(spelling)
-            # Most words have been seen before, with no capital or mark.
-            known = self[word][:_WORD_BYTES] if word.isalpha() and word.islower() else None
-            packed = (known or self._of_word(word)) + bytes((_shape(spelling), after, before))
-        if len(written) <= LONGEST_WORD:
-            if len(self) >= _REMEMBERED:
-                self.clear()
-            self[written] = packed
-        return packed
-
-    def _of_word(self, word: str) -> bytes:
+        word = normal(spelling)
         role = self._roles.get(word, Role.CONTENT) if word else Role.FILLER
         if len(word) > LONGEST_WORD or not (role or word.isalpha() or _is_word(word)):
             word, role = "?", Role.CHATTER
@@ -107,7 +106,45 @@ class Spellings(dict[str, bytes]):
             row, stem = self._lexicon.words, without_elision(word)
             role = role or self._roles.get(stem, role)
             stem = stem[:_STEM_LETTERS]
-        return _pack(crc32(word.encode()), crc32(stem.encode()), row, role, len(word))
+        hashes = crc32(word.encode()), crc32(stem.encode())
+        packed = _pack(*hashes, row, role, len(word), _shape(spelling), after, before)
+        if len(written) <= LONGEST_WORD:
+            if len(self) >= _REMEMBERED:
+                self.clear()
+            self[written] = packed
+        return packed
+
+
+class _ListedWords:
+    """The lexicon's words, in any case and with any one of the commonest marks after them."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        spellings = lexicon.spellings[: lexicon.words]
+        words = "\n".join(spellings).lower().split("\n")
+        self._index = WordIndex(words)
+        self._facts = facts = np.zeros(len(words), FACTS)
+        facts["word"] = np.fromiter(map(crc32, map(str.encode, words)), np.uint32)
+        stems = np.fromiter(map(crc32, map(str.encode, lexicon.spellings)), np.uint32)
+        facts["stem"], facts["row"] = stems[lexicon.base[: len(words)]], np.arange(len(words))
+        facts["role"] = np.fromiter(map(roles(None).get, words, repeat(Role.CONTENT)), np.int8)
+        facts["letters"] = np.fromiter(map(len, words), np.int8)
+        self._is_plain = np.array([*map(str.isalpha, words), False])
+        short_forms = [*map(number, _SHORT_FORMS.split("|"))]
+        self._keeps_stop = np.isin(facts["word"], short_forms) | (facts["letters"] == 1)
+
+    def facts(self, written: Spans) -> tuple[NDArray, NDArray]:
+        """And for each span, whether it is no such word, so that its facts are wrong."""
+        after = _LAST_MARKS.take(written.characters.take(written.ends - 1))
+        letters = written.ends - written.starts - (after > 0)
+        rows = self._index.find(written.keys(letters))
+        facts = self._facts.take(rows)
+        is_capital = written.characters - np.uint8(ord("A")) < 26
+        capitals = np.add.reduceat(is_capital.view(np.uint8), written.starts, dtype=np.uint8)
+        shape = np.where(capitals == letters, Shape.CAPITALS, Shape.OTHER)
+        shape[capitals == is_capital.take(written.starts)] = Shape.CAPITAL
+        facts["shape"], facts["after"] = shape * (capitals > 0), after
+        is_shortened = (after == Mark.STOP) & self._keeps_stop.take(rows)
+        return facts, is_shortened | ~self._is_plain.take(rows)
 
 
 spellings_of = lru_cache(maxsize=4)(Spellings)

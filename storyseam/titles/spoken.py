@@ -5,12 +5,12 @@ None of it depends on where the stories begin, so it is made while a model finds
 
 import re
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.text.languages import is_english
+from storyseam.text.spans import Spans
 from storyseam.titles.arrays import changes, following, preceding, sorted_with
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import (
@@ -36,13 +36,12 @@ class Spoken:
     def __init__(self, sentences: Sequence[str], language: str | None, lexicon: Lexicon) -> None:
         self.language, self.english, self.lexicon = language, is_english(language), lexicon
         self.sentences = sentences
-        split = split_sentences(sentences, language)
         #: All that ``split_sentences`` gives, end to end.
-        self.written = list(chain.from_iterable(split))
+        self.written = Spans(_spaced(sentences, language))
         facts = spellings_of(lexicon, language).facts(self.written)
         word, role, shape = (facts[name].copy() for name in ("word", "role", "shape"))
         mark = np.maximum(facts["after"], following(facts["before"]))
-        sentence = np.arange(len(split)).repeat(np.fromiter(map(len, split), np.intp))
+        sentence = np.arange(len(sentences)).repeat(self.written.counts)
 
         unread = role == Role.FILLER
         if self.english:
@@ -73,15 +72,22 @@ class Spoken:
 
 
 def split_sentences(sentences: Sequence[str], language: str | None) -> list[list[str]]:
-    texts = [_NOTE.sub(" | ", s) if "[" in s or "]" in s else s for s in sentences]
-    texts = [
-        _DASH.sub(" | ", s) if "--" in s or ".." in s or "—" in s or "…" in s else s for s in texts
-    ]
-    if not is_english(language) and has_unspaced_script(" ".join(sentences)):
+    return list(map(str.split, _spaced(sentences, language)))
+
+
+def _spaced(sentences: Sequence[str], language: str | None) -> Sequence[str]:
+    """With spaces between words, and a bar for each sound note or dash."""
+    whole = " ".join(sentences)
+    if "[" in whole or "]" in whole:
+        sentences = [_NOTE.sub(" | ", s) if "[" in s or "]" in s else s for s in sentences]
+    for dash in ("--", "...", "—", "…"):
+        if dash in whole:
+            sentences = [_DASH.sub(" | ", s) if dash in s else s for s in sentences]
+    if not is_english(language) and has_unspaced_script(whole):
         from storyseam.titles.unspaced import split_unspaced
 
-        return split_unspaced(texts, language)
-    return list(map(str.split, texts))
+        return list(map(" ".join, split_unspaced(sentences, language)))
+    return sentences
 
 
 def _among(word: NDArray, *words: str) -> NDArray:

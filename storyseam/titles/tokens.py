@@ -58,7 +58,8 @@ class Tokens:
 
     def spelling(self, token: int) -> str:
         """As written, less the punctuation around it."""
-        return unpunctuated(self.written(token), self.english)[0]
+        written = self.written(token)
+        return written if written.isalpha() else unpunctuated(written, self.english)[0]
 
     def joined(self, words: Iterable[str]) -> str:
         return " ".join(words) if self.english else join_lines(words)
