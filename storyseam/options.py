@@ -16,7 +16,15 @@ def option(default: Any, description: str, metavar: str | None = None, choices: 
 
 
 @dataclass(frozen=True)
-class Limits:
+class _Named:
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> Self:
+        """From values by name, of which some may be for other uses."""
+        return cls(**{each.name: values[each.name] for each in fields(cls)})
+
+
+@dataclass(frozen=True)
+class Limits(_Named):
     """The options that the story decoders read."""
 
     min_words: int | None = option(None, "No story of fewer words.", "N")
@@ -26,11 +34,6 @@ class Limits:
     #: 0.5 is the model's own setting.
     sensitivity: float = option(0.5, "Higher finds more stories, lower finds fewer.", "0..1")
     target_seconds: float | None = option(None, "Aim for stories of about this length.", "SECONDS")
-
-    @classmethod
-    def among(cls, values: Mapping[str, Any]) -> Self:
-        """From values by name, of which some may be for other uses."""
-        return cls(**{each.name: values[each.name] for each in fields(cls)})
 
     def __post_init__(self) -> None:
         for name in ("min_words", "min_seconds"):
@@ -77,7 +80,7 @@ class Options(Limits):
 
 
 @dataclass(frozen=True)
-class StreamOptions:
+class StreamOptions(_Named):
     """The arguments of ``Segmenter.stream``."""
 
     delay_words: int = option(100, "Announce a boundary within this many words of it.", "N")
@@ -87,10 +90,6 @@ class StreamOptions:
     max_words: int = option(5000, "End a story at about this many words.", "N")
     sensitivity: float = option(0.5, "Higher finds more stories, lower finds fewer.", "0..1")
     language: str | None = option(None, "A BCP 47 code (default: found from the words).", "CODE")
-
-    @classmethod
-    def among(cls, values: Mapping[str, Any]) -> Self:
-        return cls(**{each.name: values[each.name] for each in fields(cls)})
 
     def __post_init__(self) -> None:
         for name in ("delay_words", "max_words"):

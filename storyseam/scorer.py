@@ -176,12 +176,13 @@ def evidence_of(transcript: Transcript) -> Floats | None:
     """
     sentences = transcript.sentences
     evidence = np.full((len(sentences), EVIDENCE_CHANNELS), UNKNOWN, np.float32)
-    starts = np.array([sentence.start for sentence in sentences], float)
-    ends = np.array([sentence.end for sentence in sentences], float)
-    pauses = np.maximum(starts[1:] - ends[:-1], 0)
-    # Cues laid end to end say nothing about silence.
-    if (pauses > 0).any():
-        evidence[1:, 0] = np.nan_to_num(pauses, nan=UNKNOWN)
+    if any(sentence.end is not None for sentence in sentences):
+        starts = np.array([sentence.start for sentence in sentences], float)
+        ends = np.array([sentence.end for sentence in sentences], float)
+        pauses = np.maximum(starts[1:] - ends[:-1], 0)
+        # Cues laid end to end say nothing about silence.
+        if (pauses > 0).any():
+            evidence[1:, 0] = np.nan_to_num(pauses, nan=UNKNOWN)
     if turns := transcript.turn_starts():
         evidence[:, 1] = 0 if has_all_turns(transcript) else UNKNOWN
         evidence[turns, 1] = 1

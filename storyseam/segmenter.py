@@ -179,7 +179,7 @@ def _stories(
     kinds = cut.kinds or ["story"] * len(descriptions)
     described = zip(_spans(cut, sentences), kinds, descriptions, strict=True)
     return tuple(
-        replace(Story(*span, **about._asdict()), kind=kind) for span, kind, about in described
+        Story(*span, **about._asdict() | {"kind": kind}) for span, kind, about in described
     )
 
 

@@ -1,7 +1,9 @@
 """A transcript: sentences in order, with whatever times, speakers and labels its source has."""
 
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Literal, get_args
 
 from storyseam.words import count_words
@@ -36,6 +38,16 @@ class Sentence:
     @property
     def word_count(self) -> int:
         return count_words(self.text)
+
+
+def many_sentences(texts: list[str], **columns: Iterable[object]) -> tuple[Sentence, ...]:
+    """From other fields' values by name, in a third of the time that a frozen class takes."""
+    sentences = tuple(map(object.__new__, repeat(Sentence, len(texts))))
+    columns["text"] = texts
+    for each in fields(Sentence):
+        values = columns.get(each.name, repeat(each.default))
+        deque(map(getattr(Sentence, each.name).__set__, sentences, values), maxlen=0)
+    return sentences
 
 
 @dataclass(frozen=True, slots=True)

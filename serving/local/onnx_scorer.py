@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import tee
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,7 +80,7 @@ class FastScorer(Scorer):
         self, name: str, text: PreparedText, tasks: Collection[Task]
     ) -> Mapping[Task, Scores]:
         # A thread for each call, since one that is kept would be lost in a fork.
-        thread = ThreadPoolExecutor(1)
+        thread, begun = ThreadPoolExecutor(1), Event()
         parts: dict[Task, list[Future[Scores]]] = {}
         scores = ScoresByTask(tasks, lambda task: Scores.join([p.result() for p in parts[task]]))
         # After an error or Ctrl-C, the rest of the work is not wanted.
@@ -89,6 +90,7 @@ class FastScorer(Scorer):
             return network(task, name if task == "stories" else "fast")
 
         def score(task: Task, inputs: Arrays, evidence: NDArray, window: Window) -> Scores:
+            begun.set()
             return own(task).score(inputs, evidence, window)
 
         if "speakers" in tasks:
@@ -112,6 +114,8 @@ class FastScorer(Scorer):
                 thread.submit(score, task, inputs | done, evidence, window)
                 for inputs, window in zip(shared, plan, strict=True)
             ]
+        if wording:
+            begun.wait()  # Or the thread would wait for the interpreter, which the caller holds.
         return scores
 
     def close(self) -> None:

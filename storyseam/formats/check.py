@@ -127,18 +127,26 @@ def _running_times(sample: str) -> list[str]:
 
 
 def _repeats(runs: Sequence[Sequence[str]]) -> list[str]:
-    repeated = total = 0
-    for run in runs:
-        lines = [words for line in run if (words := line.split()[:_MOST_LINE_WORDS])]
-        for before, line in pairwise(lines):
-            total += len(line)
-            repeated += _shown_again(before, line)
-    if repeated < max(_FEWEST_REPEATED_WORDS, 0.45 * total):
+    runs = [[line for line in run if line and not line.isspace()] for run in runs]
+    pairs = [pair for run in runs for pair in pairwise(run)]
+    repeated = sum(
+        _shown_again(_first_words(before), _first_words(line))
+        for before, line in pairs
+        if all(map(before.__contains__, line.split(maxsplit=3)[:3]))
+    )
+    if repeated < _FEWEST_REPEATED_WORDS:
+        return []
+    total = sum(len(_first_words(line)) for _, line in pairs)
+    if repeated < 0.45 * total:
         return []
     return [
         f"{repeated / total:.0%} of its words repeat the line before, and count twice. Pass the "
         "original captions, or the recognizer's final results alone"
     ]
+
+
+def _first_words(line: str) -> list[str]:
+    return line.split()[:_MOST_LINE_WORDS]
 
 
 def _shown_again(before: Sequence[str], line: Sequence[str]) -> int:

@@ -16,14 +16,14 @@ COVERED = frozenset([*_ALIGNED.split(), "bs", "nn"])
 #: The detector's own spellings. Its Scots is nearly always hesitant English.
 _DETECTED = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sco": ENGLISH}
 _STOP_LIST_OF = {"nb": "no", "nn": "no", "bs": "hr", "fil": "tl"}
-_SAMPLES, _SAMPLE_CHARACTERS = 16, 200
+_SAMPLES, _SAMPLE_CHARACTERS = 16, 100
 _SCANT, _LONG = 50, 400
 
 
 def detect_language(text: str | Sequence[str]) -> str | None:
     """The main language of running text or sentences. None if they show too little of any.
 
-    It reads samples from all over the text, so it takes about 0.1 ms at any length.
+    It reads samples from all over the text, so it takes no longer on a long one.
     """
     sample = _sample(text)
     if not sample.isprintable():  # The detector refuses control characters.

@@ -6,15 +6,15 @@ place only: whether a dash or an ellipsis is a hesitation or the end of a senten
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, pairwise
 
 from storyseam.errors import InputError
 from storyseam.text import size_limit
 from storyseam.text.language_tags import language_code
 from storyseam.text.languages import ENGLISH, detect_language
 from storyseam.text.speaker_marks import Mark, find_chevrons, find_labels
-from storyseam.transcript import Sentence
+from storyseam.transcript import Sentence, many_sentences
 from storyseam.words import count_words
 
 #: Text with no sentence punctuation is cut into units of about this many words.
@@ -109,28 +109,40 @@ def split_at_marks(
     longest = MAX_SENTENCE_WORDS if punctuated else _LONGEST
     fresh_start = _FRESH_START_IN_ONE_CASE if text.isupper() or text.islower() else _FRESH_START
     shortest = _shortest_sentence(text, len(marks))
-    sentences = []
-    position, speaker, stray, chevrons = 0, None, False, 0
+    spans: list[tuple[int, int]] = []
+    #: The mark before each sentence that has one.
+    opened: dict[int, Mark] = {}
+    before = Mark(0, 0)
     for mark in [*marks, Mark(len(text), len(text))]:
-        part = (text, position, mark.start, shortest, longest)
-        for start, end in (
-            _spans(*part, fresh_start)
-            if language == ENGLISH
-            else other_sentences.spans(*part, UNIT_WORDS, language)
-        ):
-            sentences.append(
-                Sentence(
-                    text[start:end],
-                    speaker=speaker,
-                    offsets=(start, end),
-                    turn_mark=chevrons >= 2 or stray,
-                    story_mark=chevrons >= 3,
-                )
-            )
-            speaker, stray, chevrons = None if stray else speaker, False, 0
-        position, speaker, stray = max(position, mark.end), mark.speaker, mark.stray
-        chevrons = max(chevrons, mark.chevrons)
-    return tuple(sentences)
+        part, first = (text, before.end, mark.start, shortest, longest), len(spans)
+        if language == ENGLISH:
+            spans += _spans(*part, fresh_start)
+        else:
+            spans += other_sentences.spans(*part, UNIT_WORDS, language)
+        if len(spans) > first:
+            opened[first], before = before, Mark(0, before.end)
+        before = mark._replace(
+            end=max(before.end, mark.end), chevrons=max(before.chevrons, mark.chevrons)
+        )
+    return _sentences(text, spans, opened)
+
+
+def _sentences(
+    text: str, spans: Sequence[tuple[int, int]], opened: Mapping[int, Mark]
+) -> tuple[Sentence, ...]:
+    speakers: list[str | None] = []
+    turn_marks, story_marks = [False] * len(spans), [False] * len(spans)
+    for first, end in pairwise([*opened, len(spans)]):
+        mark = opened[first]
+        speakers += [mark.speaker] + [None if mark.stray else mark.speaker] * (end - first - 1)
+        turn_marks[first], story_marks[first] = mark.chevrons >= 2 or mark.stray, mark.chevrons >= 3
+    return many_sentences(
+        [text[start:end] for start, end in spans],
+        speaker=speakers,
+        offsets=spans,
+        turn_mark=turn_marks,
+        story_mark=story_marks,
+    )
 
 
 def _shortest_sentence(text: str, marks: int) -> int:
@@ -152,12 +164,14 @@ def _shortest_sentence(text: str, marks: int) -> int:
 def _cuts(
     text: str, start: int, end: int, shortest: int, fresh_start: re.Pattern[str]
 ) -> Iterator[int]:
-    position = start + shortest
-    while position < end and (candidate := _CANDIDATE.search(text, position, end)):
-        position = candidate.end()
-        if candidate.lastgroup == "sure" or _ends(text, candidate, fresh_start):
-            yield position
-            position += shortest
+    while start < end:
+        for candidate in _CANDIDATE.finditer(text, start + shortest, end):
+            if candidate.lastgroup == "sure" or _ends(text, candidate, fresh_start):
+                yield (start := candidate.end())
+                if shortest:
+                    break
+        else:
+            break
     yield end
 
 
@@ -165,12 +179,12 @@ def _spans(
     text: str, start: int, end: int, shortest: int, longest: int, fresh_start: re.Pattern[str]
 ) -> Iterator[tuple[int, int]]:
     for cut in _cuts(text, start, end, shortest, fresh_start):
-        piece = text[start:cut]
-        if len(piece) > 2 * longest and len(piece.split(maxsplit=longest)) > longest:
+        piece = text[start:cut].strip()
+        if cut - start > 2 * longest and len(piece.split(maxsplit=longest)) > longest:
             yield from _units(text, start, cut)
-        elif sentence := piece.strip():
-            first = cut - len(piece.lstrip())
-            yield first, first + len(sentence)
+        elif piece:
+            first = text.find(piece[0], start)
+            yield first, first + len(piece)
         start = cut
 
 
