@@ -1,4 +1,4 @@
-"""The titler's three networks. ``storyseam.titles`` runs them in NumPy, under the same names."""
+"""The titler's three networks. ``onnx_titler`` has their graphs, with the same names."""
 
 from typing import Any
 

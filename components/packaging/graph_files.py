@@ -6,7 +6,9 @@ from storyseam import bundled, storage
 from storyseam.components.artifacts import Vectors
 from storyseam.components.packaging.onnx_encoder import encoder_layer_graph
 from storyseam.components.packaging.onnx_graph import onnx_graphs
+from storyseam.components.packaging.onnx_titler import titler_graphs
 from storyseam.components.packaging.stored_model import StoredModel
+from storyseam.titles.networks import graph_path
 
 
 def graphs_of(stored: StoredModel, vectors: Vectors) -> dict[str, bytes]:
@@ -32,3 +34,6 @@ if __name__ == "__main__":
     for model, its_vectors in bundled_models():
         write_graph(model, its_vectors)
         print(f"{model.folder}/{bundled.GRAPH}")
+    for network, its_graph in titler_graphs().items():
+        graph_path(network).write_bytes(its_graph)
+        print(graph_path(network))

@@ -2,6 +2,7 @@
 
 import onnx
 
+from storyseam.bundled import place_of
 from storyseam.bundled.encoder import HEADS, INNER_WIDTH, WIDTH
 
 _LAYER = f"""
@@ -36,7 +37,7 @@ def encoder_layer_graph() -> bytes:
     def leave_place(name: str, data_type: int, *dims: int) -> None:
         model.graph.initializer.add(
             name=name, data_type=data_type, dims=dims, data_location=onnx.TensorProto.EXTERNAL
-        ).external_data.add(key="location", value="model.safetensors")
+        ).external_data.add(key="location", value=place_of(name))
 
     for name, (inputs, outputs) in _KERNELS.items():
         leave_place(f"{name}_kernel", onnx.TensorProto.INT8, inputs, outputs)

@@ -64,8 +64,8 @@ class RealTitles:
     def _forms(self) -> NDArray:
         tokens = self._tokens
         shapes = np.full(len(tokens), Shape.UNKNOWN)
-        states = grammar.encode(self._grammar, tokens.row, shapes, tokens.mark)
-        tags, first = grammar.tags(self._grammar, states), tokens.position == 0
+        _, tags = grammar.read_words(self._grammar, tokens.row, shapes, tokens.mark)
+        first = tokens.position == 0
         asks = (first & (tokens.role == Role.ASKING)) | (tokens.mark == Mark.QUESTION)
         signs = [asks, first & (tags[:, Tag.GERUND] > 0.4), tags[:, Tag.FINITE] > 0.25]
         found = [tokens.totals(sign) > 0 for sign in signs]

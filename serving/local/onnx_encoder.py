@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from safetensors import safe_open
 
@@ -16,6 +15,7 @@ from storyseam.bundled.encoder import (
     WIDTH,
     fetch_encoder,
 )
+from storyseam.bundled.runtime import Graph
 from storyseam.text.tokenizer import Ids
 
 Read = Callable[[str], NDArray]
@@ -38,7 +38,9 @@ class OnnxEncoder:
     def __init__(self, layer_graph: bytes, depth: int) -> None:
         with safe_open(f"{fetch_encoder()}/model.safetensors", "numpy") as stored:
             read = stored.get_tensor
-            self._layers = [_session(layer_graph, _layer_weights(read, n)) for n in range(depth)]
+            # Optimizing would fuse each sum and normalization into what takes eight times as long.
+            weights = (_layer_weights(read, number) for number in range(depth))
+            self._layers = [Graph(layer_graph, each, optimize=False) for each in weights]
             pieces = read("embeddings.word_embeddings.weight")
             places = read("embeddings.position_embeddings.weight")[: MOST_PIECES + 1]
             places += read("embeddings.token_type_embeddings.weight")[0]
@@ -69,7 +71,7 @@ class OnnxEncoder:
         rows = rows * self._gain + self._shift
         lengths = (sizes[:, 0] + 1).astype(np.int32)
         for layer in self._layers:
-            (rows,) = layer.run(None, {"rows": rows, "lengths": lengths})
+            (rows,) = layer({"rows": rows, "lengths": lengths}).values()
         shares = ((places <= sizes) / (sizes + 1)).astype(np.float32)
         return np.einsum("sp,spw->sw", shares, rows)
 
@@ -94,15 +96,3 @@ def _layer_weights(read: Read, number: int) -> dict[str, NDArray]:
         weights[f"{name}_gain"] = read(f"{layer}.{part}.weight")
         weights[f"{name}_shift"] = read(f"{layer}.{part}.bias")
     return weights
-
-
-def _session(graph: bytes, weights: dict[str, NDArray]) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    values = [*map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values())]
-    options.add_external_initializers(list(weights), values)
-    options.log_severity_level = 3  # Errors only.
-    options.intra_op_num_threads = 1
-    options.enable_mem_pattern = False
-    # It would fuse each sum and normalization into an operator that takes eight times as long.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return onnxruntime.InferenceSession(graph, options)

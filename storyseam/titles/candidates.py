@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from storyseam.titles import networks
 from storyseam.titles.arrays import following, preceding, ranked
 from storyseam.titles.fitness import fitness, like_the_house
 from storyseam.titles.grammar import Form, Phrases, Tag, find_phrases
-from storyseam.titles.layers import dense, relu, sigmoid
 from storyseam.titles.plain_grammar import find_plain_phrases
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark
@@ -97,8 +97,7 @@ class Candidates:
     def scores(self, weights: Weights) -> NDArray:
         """How like the story's real title each is expected to be, if it is also fit to print."""
         style = weights.style
-        hidden = relu(dense(style, "phrase_features", self.features()))
-        hidden = relu(dense(style, "phrase_hidden", hidden))
+        merit = networks.run("phrases", style, features=self.features())["merit"]
         phrases, last = self.phrases, self._last()
         position = self.terms.tokens.position[phrases.tokens[self.spans[0]]]
         ending = phrases.marks[last] < Mark.COMMA, phrases.tags[last, Tag.NOUN]
@@ -106,7 +105,7 @@ class Candidates:
         fit = fitness(self.total | inner, self.form, self.whole, position, *ending, self.news)
         if "house_forms" in style:
             fit *= like_the_house(style, self.form, self.words)
-        return sigmoid(dense(style, "phrase_output", hidden)[:, 0]) ** _MERIT_POWER * fit
+        return merit**_MERIT_POWER * fit
 
     def features(self) -> NDArray:
         terms, tokens, phrases = self.terms, self.terms.tokens, self.phrases

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from storyseam.bundled.runtime import Arrays
+from storyseam.titles import networks
 from storyseam.titles.arrays import following, preceding
-from storyseam.titles.layers import Arrays, dense, product, relu, sigmoid
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark
 
@@ -79,8 +80,8 @@ def find_phrases(
 ) -> Phrases:
     # The network knows a sentence's start by the stop before it, so the text is read as a ring.
     ring = np.arange(-_REACH, len(rows) + _REACH) % len(rows) if len(rows) else rows
-    states = encode(grammar, rows[ring], shapes[ring], marks[ring])[_REACH:-_REACH]
-    tagged = tags(grammar, states)
+    states, tagged = read_words(grammar, rows[ring], shapes[ring], marks[ring])
+    states, tagged = states[_REACH:-_REACH], tagged[_REACH:-_REACH]
     kept, marks = without_asides(marks, tagged[:, Tag.ASIDE])
     states, tagged = states.take(kept, axis=0), tagged.take(kept, axis=0)
     firsts, lasts = possible_runs(roles[kept], marks, tagged[:, Tag.BEGINS], tagged[:, Tag.ENDS])
@@ -93,36 +94,18 @@ def word_vectors(grammar: Arrays, rows: NDArray) -> NDArray:
     return grammar["vectors"].take(rows, axis=0) * grammar["vector_scales"].take(rows, axis=0)
 
 
-def encode(grammar: Arrays, rows: NDArray, shapes: NDArray, marks: NDArray) -> NDArray:
-    """[words, width]: each word in its context."""
-    state = word_vectors(grammar, rows)
-    both = grammar["shapes"][:, None] + grammar["marks"]
-    state += both.reshape(-1, state.shape[1]).take(shapes * Mark.COUNT + marks, axis=0)
-    for layer, distance in enumerate(DISTANCES):
-        before, own, after = grammar[f"convolution{layer}/kernel"]
-        update = product(state, own)
-        update[distance:] += product(state[:-distance], before)
-        update[:-distance] += product(state[distance:], after)
-        update += grammar[f"convolution{layer}/bias"]
-        state += relu(update)
-    return state
-
-
-def tags(grammar: Arrays, states: NDArray) -> NDArray:
-    """[words, tags]: probabilities."""
-    return sigmoid(dense(grammar, "tags", states))
+def read_words(
+    grammar: Arrays, rows: NDArray, shapes: NDArray, marks: NDArray
+) -> tuple[NDArray, NDArray]:
+    """[words, width]: each word in its context. And [words, tags]: probabilities."""
+    shapes, marks = shapes.astype(np.int64), marks.astype(np.int64)
+    found = networks.run("words", grammar, rows=rows, word_shapes=shapes, word_marks=marks)
+    return found["states"], found["tags"]
 
 
 def forms(grammar: Arrays, states: NDArray, firsts: NDArray, lasts: NDArray) -> NDArray:
     """[forms, runs]: probabilities, which leave the rest to its being no phrase."""
-    inside = dense(grammar, "inside", states)
-    totals = np.cumsum(inside, axis=0)
-    hidden = (dense(grammar, "first", states) + inside - totals).take(firsts, axis=0)
-    hidden += (dense(grammar, "last", states) + totals).take(lasts, axis=0)
-    hidden += grammar["lengths"].take(lasts - firsts, axis=0)
-    logits = dense(grammar, "forms", relu(hidden)).T.copy()
-    odds = np.exp(logits - logits.max(axis=0))
-    return odds[:NO_PHRASE] / odds.sum(axis=0)
+    return networks.run("runs", grammar, states=states, firsts=firsts, lasts=lasts)["forms"]
 
 
 def without_asides(marks: NDArray, aside: NDArray) -> tuple[NDArray, NDArray]:

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from storyseam.titles import networks
 from storyseam.titles.arrays import changes, following, preceding, run_lengths, sorted_with
-from storyseam.titles.grammar import word_vectors
-from storyseam.titles.layers import dense, relu, sigmoid
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark, Shape
 from storyseam.titles.tokens import Tokens
@@ -60,12 +59,10 @@ class Terms:
 
     def salience(self, weights: Weights) -> NDArray:
         """The probability that the story's title has each term."""
-        style, rows = weights.style, self.row[self.likely]
-        hidden = dense(style, "term_features", self.features())
-        hidden += dense(style, "term_word", word_vectors(weights.grammar, rows))
-        hidden = relu(dense(style, "term_hidden", relu(hidden)))
+        learned, rows = {**weights.grammar, **weights.style}, self.row[self.likely]
+        found = networks.run("terms", learned, rows=rows, features=self.features().T)
         salience = np.full(len(self.count), 0.002, np.float32)
-        salience[self.likely] = sigmoid(dense(style, "term_output", hidden)[:, 0])
+        salience[self.likely] = found["salience"]
         return salience
 
     def at_tokens(self, values: NDArray) -> NDArray:

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyseam import bundled, storage
+from storyseam.bundled.runtime import Arrays
 from storyseam.errors import ModelError
-from storyseam.titles.layers import Arrays
 from storyseam.titles.lexicon import Lexicon
 
 TITLER_FORMAT_VERSION = 1

@@ -17,11 +17,12 @@ from storyseam.components.titles.titled_stories import programmes
 from storyseam.evaluation.rouge import rouge_1
 from storyseam.formats.corpus import to_record
 from storyseam.text.languages import stop_words
+from storyseam.text.spans import Spans
 from storyseam.titles import Describer, own_words, weights
-from storyseam.titles.layers import product
 from storyseam.titles.own_words import MAX_CHARACTERS
 from storyseam.titles.protocol import MAX_SUMMARY_CHARACTERS
 from storyseam.titles.roles import Role, roles
+from storyseam.titles.spellings import FACTS, Spellings
 from storyseam.words import count_words
 from tests.shared_data import REPOSITORY, SHARED, needs_shared
 
@@ -137,11 +138,15 @@ def test_reading_ahead_changes_no_result():
     assert describer.describe(sentences, [3], prepared=prepared) == describe(FLOOD, CAREER)
 
 
-@pytest.mark.parametrize("rows", [0, 1, 112, 113, 1000])
-def test_a_product_in_blocks_is_the_whole_product(rows):
-    random = np.random.default_rng(0)
-    inputs, kernel = random.random((48, rows), np.float32).T, random.random((48, 48), np.float32)
-    np.testing.assert_allclose(product(inputs, kernel), inputs @ kernel, rtol=1e-5)
+def test_a_listed_word_has_the_facts_that_it_would_have_alone():
+    lexicon = weights.load().lexicon
+    words = lexicon.spellings[:600] + lexicon.spellings[600::40] + ["Mr", "prof", "x", "McCain"]
+    cased = [case(word) for word in words for case in (str, str.upper, str.title, str.swapcase)]
+    written = [word + mark for word in cased for mark in ("", ",", ".", "?", "!", '."')]
+    spellings = Spellings(lexicon, None)
+    alone = np.frombuffer(b"".join(map(Spellings(lexicon, None).__getitem__, written)), FACTS)
+    assert spellings.facts(Spans(written)).tolist() == alone.tolist()
+    assert len(spellings) < 0.5 * len(set(written))
 
 
 def test_keywords_may_be_phrases():

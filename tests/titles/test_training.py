@@ -10,12 +10,13 @@ from click.testing import CliRunner
 
 import storyseam
 from storyseam.cli import main
+from storyseam.components.packaging.onnx_titler import titler_graphs
 from storyseam.components.titles.whole_phrases import Node, Tree
-from storyseam.keras_models.titler import GrammarNetwork
+from storyseam.keras_models.titler import GrammarNetwork, assign, phrase_network, term_network
 from storyseam.pipelines.config import read_tree
 from storyseam.pipelines.titler import run_titler
 from storyseam.pipelines.titler_config import TitlerConfig, parse_titler_config
-from storyseam.titles import grammar
+from storyseam.titles import grammar, networks, weights
 from storyseam.titles.grammar import Form
 from tests.pipeline.runs import DATA
 from tests.shared_data import REPOSITORY
@@ -59,7 +60,7 @@ def test_a_team_teaches_its_style(tmp_path):
     assert (tmp_path / "titler/style.npz").read_bytes() == stored
 
 
-def test_numpy_runs_the_grammar_as_keras_does():
+def test_the_grammars_graphs_agree_with_keras():
     random = np.random.default_rng(0)
     network = GrammarNetwork(random.normal(size=(30, 4)).astype("f4"), np.arange(30) % 3, 8)
     rows, shapes, marks = (random.integers(size, size=20) for size in (30, 5, 7))
@@ -68,14 +69,42 @@ def test_numpy_runs_the_grammar_as_keras_does():
     network(inputs)
     network.set_weights([random.normal(0, 0.2, each.shape) for each in network.get_weights()])
     expected, arrays = network(inputs), network.arrays()
-    states = grammar.encode(arrays, rows, shapes, marks)
-    assert grammar.tags(arrays, states) == pytest.approx(
-        np.array(keras.ops.sigmoid(expected["tags"])), abs=0.01
-    )
+    states, tags = grammar.read_words(arrays, rows, shapes, marks)
+    assert tags == pytest.approx(np.array(keras.ops.sigmoid(expected["tags"])), abs=0.01)
     assert (
         pytest.approx(np.array(keras.ops.softmax(expected["forms"]))[:, :-1], abs=0.01)
         == grammar.forms(arrays, states, **spans).T
     )
+
+
+def test_the_styles_graphs_agree_with_keras():
+    random, learned = np.random.default_rng(0), weights.load()
+    arrays, rows = {**learned.grammar, **learned.style}, random.integers(20_000, size=50)
+    terms, phrases = (
+        random.normal(size=(50, len(arrays[f"{name}_features/kernel"]))).astype("f4")
+        for name in ("term", "phrase")
+    )
+    vectors = grammar.word_vectors(arrays, np.arange(len(arrays["vectors"])))
+    for network, inputs, found in [
+        (
+            term_network(terms.shape[1], vectors),
+            [terms, rows],
+            networks.run("terms", arrays, features=terms.T, rows=rows)["salience"],
+        ),
+        (
+            phrase_network(phrases.shape[1]),
+            [phrases],
+            networks.run("phrases", arrays, features=phrases)["merit"],
+        ),
+    ]:
+        assign(network, arrays)
+        assert found == pytest.approx(np.array(keras.ops.sigmoid(network(inputs)))[:, 0], abs=1e-5)
+
+
+def test_the_titlers_graphs_are_up_to_date():
+    """If not, run ``python -m storyseam.components.packaging.graph_files``."""
+    for network, graph in titler_graphs().items():
+        assert graph == networks.graph_path(network).read_bytes()
 
 
 def test_whole_phrases_are_read_off_a_tree():
