@@ -67,7 +67,7 @@ def main(folder: Path, corpora: tuple[str, ...], split: str, condition: str, sho
         ours = mean(rouge_1(story.title, real) for story, real, _ in rows)
         floor = mean(rouge_1(" ".join(split_words(text)[:10]), real) for _, real, text in rows)
         print(f"| `{corpus}` | {len(rows)} | {ours:.3f} | {floor:.3f} |")
-        for story, real, text in random.Random(2).sample(rows, min(show, len(rows))):
+        for story, real, text in random.Random(3).sample(rows, min(show, len(rows))):
             print(f"    {story.title}  <-  {real}\n        {text[:200]}")
 
 

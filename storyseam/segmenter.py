@@ -179,7 +179,8 @@ def _stories(
     kinds = cut.kinds or ["story"] * len(descriptions)
     described = zip(_spans(cut, sentences), kinds, descriptions, strict=True)
     return tuple(
-        Story(*span, **about._asdict() | {"kind": kind}) for span, kind, about in described
+        Story(*(*span, title, keywords, kind, summary))
+        for span, kind, (title, keywords, summary) in described
     )
 
 

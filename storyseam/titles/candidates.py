@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from storyseam.titles import networks
 from storyseam.titles.arrays import following, preceding, ranked
-from storyseam.titles.fitness import fitness, like_the_house
-from storyseam.titles.grammar import Form, Phrases, Tag, find_phrases
+from storyseam.titles.fitness import Setting, fitness, like_the_house
+from storyseam.titles.grammar import MOST_WORDS, Form, Phrases, Tag, find_phrases
 from storyseam.titles.plain_grammar import find_plain_phrases
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark
@@ -14,7 +14,6 @@ from storyseam.titles.terms import Terms
 from storyseam.titles.tokens import Tokens
 from storyseam.titles.weights import Weights
 
-FEWEST_WORDS, MOST_WORDS = 2, 10
 #: Of each story, the phrases that are weighed, and the short noun phrases that are paired.
 _PHRASES, _PAIRED = 36, 5
 _LEAST_WHOLE = 0.15
@@ -22,9 +21,9 @@ _LEAST_WHOLE = 0.15
 _NAME_USES = 3
 #: A word of less rarity is in over one story of forty.
 _COMMON = 3.7
-_UNLEARNED = 2
+_UNLEARNED = 5
 #: With less, a fluent clause of background would beat the story's subject.
-_MERIT_POWER = 2.75
+_MERIT_POWER = 2.55
 
 
 class Candidates:
@@ -61,6 +60,9 @@ class Candidates:
             "quotes": phrases.marks == Mark.QUOTE,
             "passing persons": tags[:, Tag.PERSON] * (count == 1) * (own < 0.25),
             "common": content & (rarity < _COMMON),
+            "links": role == Role.LINK,
+            "verbs": tags[:, Tag.FINITE],
+            "unheard of": (tokens.row[at] >= tokens.lexicon.words) & (count == 1) & tokens.english,
         }
         columns = np.array([*self._values.values()], np.float32)
         self._totals = np.zeros((len(at) + 1, len(columns)), np.float32)
@@ -98,11 +100,9 @@ class Candidates:
         """How like the story's real title each is expected to be, if it is also fit to print."""
         style = weights.style
         merit = networks.run("phrases", style, features=self.features())["merit"]
-        phrases, last = self.phrases, self._last()
-        position = self.terms.tokens.position[phrases.tokens[self.spans[0]]]
-        ending = phrases.marks[last] < Mark.COMMA, phrases.tags[last, Tag.NOUN]
-        inner = {"commas": self.total["commas"] - (phrases.marks[last] == Mark.COMMA)}
-        fit = fitness(self.total | inner, self.form, self.whole, position, *ending, self.news)
+        commas = self.total["commas"] - (self.phrases.marks[self._last()] == Mark.COMMA)
+        total = self.total | {"commas": commas}
+        fit = fitness(total, self.form, self.whole, self.words, self._setting(), self.news)
         if "house_forms" in style:
             fit *= like_the_house(style, self.form, self.words)
         return merit**_MERIT_POWER * fit
@@ -142,6 +142,20 @@ class Candidates:
             terms.story_features[self.story],
         ]
         return np.hstack([*parts, phrases.states[first] / 8, phrases.states[last] / 8])
+
+    def _setting(self) -> Setting:
+        phrases, tokens, last = self.phrases, self.terms.tokens, self._last()
+        first, mark = phrases.tokens[self.spans[0]], phrases.marks[last]
+        before_content = following(tokens.content[phrases.tokens])[last]
+        lone_words = (self.spans[1::2] - self.spans[::2] == 1).sum(axis=0)
+        return Setting(
+            position=tokens.position[first],
+            ending=phrases.tags[last, Tag.ENDS],
+            opens_vaguely=tokens.role[first] == Role.VAGUE,
+            closes_question=mark == Mark.QUESTION,
+            runs_on=before_content & (mark < Mark.COMMA),
+            lone_words=lone_words,
+        )
 
     def _last(self) -> NDArray:
         return np.where(self.spans[3] > 0, self.spans[3], self.spans[1]) - 1

@@ -1,54 +1,77 @@
 """Words shared with a real title are not enough: a reader wants a whole phrase that tells them
-something. These factors were set on model-labelled phrases of the train splits, and by reading
-titles of the validation splits."""
+something. docs/titles.md says how these factors were fitted."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from storyseam.titles.grammar import Form
 
-#: By form, in conversation and in news.
-_FORMS = np.array(
-    [
-        [1.0, 1.0, 1.05, 1.35, 1.5, 0.5],
-        [1.0, 1.5, 0.85, 1.1, 1.15, 0.33],
-    ]
-)
+
+class Setting(NamedTuple):
+    """Where each candidate stands in its story."""
+
+    #: The words before it.
+    position: NDArray
+    #: How surely some phrase ends where it does.
+    ending: NDArray
+    opens_vaguely: NDArray
+    closes_question: NDArray
+    #: A noun, verb or adjective follows it with no pause.
+    runs_on: NDArray
+    #: How many of a pair's two phrases are one word.
+    lone_words: NDArray
 
 
 def fitness(
     total: Mapping[str, NDArray],
     form: NDArray,
     whole: NDArray,
-    position: NDArray,
-    runs_on: NDArray,
-    ends_on_noun: NDArray,
+    words: NDArray,
+    setting: Setting,
     news: NDArray,
 ) -> NDArray:
-    """Of each candidate. ``news`` runs from 0, for conversation, to 1.
-
-    ``runs_on`` is whether speech goes on after it with no pause.
-    """
-    content, is_pair, is_clause = total["content"], form == Form.PAIR, form == Form.CLAUSE
-    factor = whole ** (0.85 - 0.2 * news) * ((1 - news) * _FORMS[0, form] + news * _FORMS[1, form])
-    # A headline says more than a topic does, and comes from the lead.
-    factor *= np.minimum(total["rarity"], 2.6) ** (0.3 + 0.45 * news)
-    factor *= 1 + (0.4 + 0.6 * is_clause) * news * np.exp(-position / 30)
-    factor *= np.where(runs_on, 0.86 * 0.6 ** ((1.3 - ends_on_noun) * is_clause), 1)
-    factor *= 1 - 0.4 * total["vague"] / content
-    factor *= 0.5 ** (total["idle"] / content) * 0.4 ** total["commas"]
-    factor *= np.where((form == Form.ACTION) & (total["vague"] > 0), 0.75, 1)
-    # A person is seldom the subject, and one who is named once is often a presenter.
-    factor *= np.where(is_pair, 0.5, 0.75) ** np.minimum(total["persons"], 1)
-    factor *= 0.6 ** np.minimum(total["passing persons"], 1)
-    bare_name = (total["names"] > content - 0.6) & (form == Form.NOUN)
-    factor *= np.where(bare_name, (0.85 - 0.3 * news) * (total["subject"] > 0), 1)
-    # "Functions and problems" joins two words, and not two subjects.
-    return factor * np.where(
-        is_pair, 0.7 ** (content - total["subject"] + total["common"] + total["once"]), 1
-    )
+    """Of each candidate. ``news`` runs from 0, for conversation, to 1."""
+    content, is_pair = total["content"], form == Form.PAIR
+    is_clause, is_noun = form == Form.CLAUSE, form == Form.NOUN
+    bare_name = (total["names"] > content - 0.6) & is_noun
+    # What each trait adds to the log of the fitness, in conversation and in news.
+    traits = [
+        (0.82, 0.82, np.log(whole)),
+        (0.7, 0.7, np.log(setting.ending)),
+        (-0.4, -0.4, setting.runs_on),
+        (-1.08, -1.08, total["commas"]),
+        (-0.7, -0.7, total["verbs"] * is_noun),
+        # A headline says more than a topic does.
+        (-0.07, 0.4, np.log(np.maximum(words, 1))),
+        (-0.3, 0.3, is_clause),
+        (0.45, 0.45, is_clause * np.exp(-setting.position / 30)),
+        (-0.49, -0.07, np.log1p(setting.position / 10)),
+        (0.24, 0.24, form == Form.ACTION),
+        (0.58, 0.58, form == Form.QUESTION),
+        (0.31, 0.31, setting.closes_question),
+        # It should be specific, and to the point.
+        (0.86, 0.86, np.log(np.minimum(total["rarity"], 2.6) + 0.05)),
+        (0.44, 0.44, total["together"] / content),
+        (0.15, 0.15, total["links"] > 0),
+        (-0.84, -0.84, total["idle"] / content),
+        (-0.7, -0.7, total["common"] / content),
+        (-0.54, -0.54, setting.opens_vaguely),
+        (-0.37, -0.37, total["unheard of"]),
+        # A person is seldom the subject, and one who is named once is often a presenter.
+        (-0.35, -0.35, np.minimum(total["persons"], 1)),
+        (-0.5, -0.5, np.minimum(total["passing persons"], 1)),
+        (-0.2, -0.6, bare_name),
+        # "Functions and problems" joins two words, and not two subjects.
+        (-0.69, -0.69, is_pair),
+        (-0.32, -0.32, setting.lone_words),
+        (-0.29, -0.29, is_pair * (content - total["subject"] + total["common"] + total["once"])),
+    ]
+    *factors, values = zip(*traits, strict=True)
+    in_talk, in_news = np.einsum("ft,tc->fc", factors, values)
+    return np.exp(in_talk + news * (in_news - in_talk)) * ~(bare_name & (total["subject"] == 0))
 
 
 def like_the_house(style: Mapping[str, NDArray], form: NDArray, words: NDArray) -> NDArray:

@@ -11,6 +11,8 @@ from storyseam.titles.arrays import following, preceding
 from storyseam.titles.roles import Role
 from storyseam.titles.spellings import Mark
 
+#: Of a title.
+FEWEST_WORDS, MOST_WORDS = 2, 10
 #: Of a run, before a title drops its articles.
 LONGEST_RUN = 14
 #: Each convolution reads a word, and those at this distance on either side.
@@ -87,7 +89,18 @@ def find_phrases(
     firsts, lasts = possible_runs(roles[kept], marks, tagged[:, Tag.BEGINS], tagged[:, Tag.ENDS])
     found = forms(grammar, states, firsts, lasts)
     best, whole = found.argmax(axis=0), found.max(axis=0)
+    is_long = (best == Form.CLAUSE) & (lasts - firsts > MOST_WORDS)
+    firsts[is_long] = _from_the_name(firsts[is_long], lasts[is_long], roles[kept], tagged)
     return Phrases(tokens[kept], marks, tagged, states, firsts, lasts, best, whole)
+
+
+def _from_the_name(firsts: NDArray, lasts: NDArray, roles: NDArray, tags: NDArray) -> NDArray:
+    """Where clauses begin without the description in "music mogul Ana Reyes has been charged"."""
+    person = tags[:, Tag.PERSON] > 0.5
+    full_name = person & following(person)
+    stops = np.flatnonzero(full_name | (roles > Role.VAGUE) | (tags[:, Tag.FINITE] > 0.3))
+    later = np.append(stops, -1)[stops.searchsorted(firsts)]
+    return np.where(full_name[later] & (later + 3 < lasts), later, firsts)
 
 
 def word_vectors(grammar: Arrays, rows: NDArray) -> NDArray:

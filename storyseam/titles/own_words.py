@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from storyseam.titles.arrays import best_by_group
-from storyseam.titles.candidates import FEWEST_WORDS, MOST_WORDS, Candidates
+from storyseam.titles.candidates import Candidates
+from storyseam.titles.grammar import FEWEST_WORDS, MOST_WORDS
 from storyseam.titles.keywords import keywords
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.passages import Passages

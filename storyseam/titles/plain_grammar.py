@@ -68,7 +68,7 @@ def find_plain_phrases(tokens: Tokens, chosen: NDArray, marks: NDArray, width: i
         whole *= capital[lasts] | ((opens_clause[firsts] == 1) & (marks[lasts] >= Mark.COMMA))
 
     tags = np.zeros((len(chosen), Tag.COUNT), np.float32)
-    tags[:, Tag.NOUN] = content
+    tags[:, Tag.NOUN], tags[:, Tag.ENDS] = content, 1
     tags[:, Tag.NAME] = capital & (pause < Mark.BREAK) & (tokens.shape[chosen] != Shape.UNKNOWN)
     is_sentence = (opens_clause[firsts] == 1) & (marks[lasts] >= Mark.STOP)
     forms = np.where(is_noun & ~is_sentence, Form.NOUN, Form.CLAUSE)

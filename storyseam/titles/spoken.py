@@ -27,6 +27,8 @@ from storyseam.words import has_unspaced_script
 #: A sound note, which may run on into the next sentence.
 _NOTE = re.compile(r"\[[^\[\]]*\]?|^[^\[\]]*\]")
 _DASH = re.compile(r"--+|—|…|\.\.\.+")
+#: A phrase runs on past a remark in brackets, but not past words that were lost.
+_REMARK = re.compile(r"(?<=\w) \((?!(?i:inaudible|unintelligible|crosstalk))[^()]{1,80}\)")
 _CUE_REACH = 6
 
 
@@ -76,10 +78,12 @@ def split_sentences(sentences: Sequence[str], language: str | None) -> list[list
 
 
 def _spaced(sentences: Sequence[str], language: str | None) -> Sequence[str]:
-    """With spaces between words, and a bar for each sound note or dash."""
+    """With spaces between words, a bar for each sound note or dash, and no remarks in brackets."""
     whole = " ".join(sentences)
     if "[" in whole or "]" in whole:
         sentences = [_NOTE.sub(" | ", s) if "[" in s or "]" in s else s for s in sentences]
+    if " (" in whole:
+        sentences = [_REMARK.sub("", s) if " (" in s else s for s in sentences]
     for dash in ("--", "...", "—", "…"):
         if dash in whole:
             sentences = [_DASH.sub(" | ", s) if dash in s else s for s in sentences]

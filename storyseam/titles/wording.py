@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from storyseam.titles.candidates import MOST_WORDS, Candidates
-from storyseam.titles.grammar import Form, Tag
+from storyseam.titles.candidates import Candidates
+from storyseam.titles.grammar import MOST_WORDS, Form, Tag
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import Role, roles
 from storyseam.titles.spellings import Mark, Shape, normal
@@ -13,11 +13,13 @@ from storyseam.titles.spellings import Mark, Shape, normal
 _NEED_AN_ARTICLE = frozenset(
     "few third quarter fifth hundred thousand million billion dozen number same".split()  # noqa: SIM905
 )
-_KEPT_TAGS = (Tag.NOUN, Tag.PARTICIPLE, Tag.FINITE)
+_KEPT_TAGS = (Tag.NOUN, Tag.PARTICIPLE, Tag.FINITE, Tag.GERUND)
 #: What a news story tells this early has just happened. Later, the past is background.
 _LEAD_WORDS = 30
 _PLURALS = ("police", "people", "children", "men", "women")
 _COPULAS = ("is", "are", "was", "were", "be")
+_NO_ACTIONS = ("missing", "willing", "dying", "losing", "winning")
+_CLOSE_A_QUESTION = ("do", "mean", "is", "are", "be", "like", "for", "from", "about", "with", "to")
 _SMALL_ROLES = (Role.LINK, Role.ARTICLE)
 
 
@@ -29,6 +31,7 @@ class _Word:
     is_noun: bool = False
     is_participle: bool = False
     is_finite: bool = False
+    is_gerund: bool = False
 
 
 def title_of(candidates: Candidates, index: int) -> str:
@@ -47,8 +50,12 @@ def title_of(candidates: Candidates, index: int) -> str:
         if is_news or len(words) > MOST_WORDS:
             words = _without_articles(words)
         words = _in_the_present(words, tokens.lexicon)
+        if is_news:
+            words = _simple_present(words, tokens.lexicon)
         if is_news and tokens.position[candidates.phrases.tokens[first]] < _LEAD_WORDS:
             _past_to_present(words, tokens.lexicon)
+    elif form == Form.QUESTION:
+        words += _end_of_question(candidates, end)
     title = tokens.joined(word.text for word in words)
     marks = candidates.phrases.marks
     asked = marks[first - 1] >= Mark.COMMA and marks[end - 1] == Mark.QUESTION
@@ -127,6 +134,14 @@ def _plainer(
     return form, words
 
 
+def _end_of_question(candidates: Candidates, end: int) -> list[_Word]:
+    """No phrase ends with a small word, but "What are timelocks used for?" needs its last."""
+    marks = candidates.phrases.marks[end - 1 : end + 2].tolist()
+    size = next((at for at, mark in enumerate(marks) if mark >= Mark.COMMA), 0)
+    words = _words(candidates, end, end + size) if marks[size] == Mark.QUESTION else []
+    return words if all(word.text in _CLOSE_A_QUESTION for word in words) else []
+
+
 def _without_articles(words: list[_Word]) -> list[_Word]:
     """One that follows a noun stays, as in "ten dollars a month", and so does that of "is a"."""
     return [
@@ -161,6 +176,21 @@ def _in_the_present(words: list[_Word], lexicon: Lexicon) -> list[_Word]:
     if verb.role > Role.VAGUE or not lexicon.gerund[verb.row] or base == "get":
         return words
     verb.text = _third_person(base) if auxiliary == "has" else base
+    return [*words[:at], verb, *rest]
+
+
+def _simple_present(words: list[_Word], lexicon: Lexicon) -> list[_Word]:
+    """In a headline, "are meeting" is "meet", and "is being sued" is "sued"."""
+    at = next((at for at, word in enumerate(words[:-2]) if word.role == Role.AUXILIARY), 0)
+    if not at or words[at].text not in ("is", "are") or not words[at - 1].is_noun:
+        return words
+    verb, rest = words[at + 1], words[at + 2 :]
+    if verb.text == "being":
+        return [*words[:at], *rest] if rest[0].is_participle else words
+    if not verb.is_gerund or lexicon.gerund[verb.row] != verb.row or verb.text in _NO_ACTIONS:
+        return words
+    base = lexicon.spellings[lexicon.base[verb.row]]
+    verb.text = _third_person(base) if words[at].text == "is" else base
     return [*words[:at], verb, *rest]
 
 

@@ -92,6 +92,18 @@ def test_where_unpunctuated_text_was_cut_does_not_matter():
         (["The navy says it's sunk three boats."], "Navy says it's sunk three boats"),
         (["Lumen is a free tool for astronomers."], "Lumen is a free tool for astronomers"),
         (["The bank has lost a million pounds."], "Bank loses a million pounds"),
+        (["Ministers are meeting union leaders."], "Ministers meet union leaders"),
+        (["A farmer is being sued for damages."], "Farmer sued for damages"),
+        (["Three climbers are missing on Everest."], "Three climbers are missing on Everest"),
+        (
+            ["Lumen is a free (and fast) tool for astronomers."],
+            "Lumen is a free tool for astronomers",
+        ),
+        (["What are timelocks used for?"], "What are timelocks used for?"),
+        (
+            ["The veteran Spanish film director Maria Lopez has been accused of fraud and theft."],
+            "Maria Lopez accused of fraud and theft",
+        ),
     ],
 )
 def test_short_and_odd_stories(sentences, expected):
