@@ -179,8 +179,7 @@ def _stories(
     kinds = cut.kinds or ["story"] * len(descriptions)
     described = zip(_spans(cut, sentences), kinds, descriptions, strict=True)
     return tuple(
-        Story(*(*span, title, keywords, kind, summary))
-        for span, kind, (title, keywords, summary) in described
+        replace(Story(*span, **about._asdict()), kind=kind) for span, kind, about in described
     )
 
 

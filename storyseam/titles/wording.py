@@ -135,7 +135,7 @@ def _plainer(
 
 
 def _end_of_question(candidates: Candidates, end: int) -> list[_Word]:
-    """No phrase ends with a small word, but "What are timelocks used for?" needs its last."""
+    """No phrase ends with a small word, but "What was the road trip like?" needs its last."""
     marks = candidates.phrases.marks[end - 1 : end + 2].tolist()
     size = next((at for at, mark in enumerate(marks) if mark >= Mark.COMMA), 0)
     words = _words(candidates, end, end + size) if marks[size] == Mark.QUESTION else []
