@@ -147,14 +147,18 @@ class Candidates:
         phrases, tokens, last = self.phrases, self.terms.tokens, self._last()
         first, mark = phrases.tokens[self.spans[0]], phrases.marks[last]
         before_content = following(tokens.content[phrases.tokens])[last]
-        lone_words = (self.spans[1::2] - self.spans[::2] == 1).sum(axis=0)
+        is_lone = self.spans[1::2] - self.spans[::2] == 1
+        heads = phrases.tags[self.spans[1::2] - 1] > 0.5
+        persons = heads[..., Tag.PERSON]
         return Setting(
             position=tokens.position[first],
             ending=phrases.tags[last, Tag.ENDS],
             opens_vaguely=tokens.role[first] == Role.VAGUE,
             closes_question=mark == Mark.QUESTION,
             runs_on=before_content & (mark < Mark.COMMA),
-            lone_words=lone_words,
+            lone_words=is_lone.sum(axis=0),
+            lone_plain_words=(is_lone & ~heads[..., Tag.NAME]).sum(axis=0),
+            person_and_thing=(persons[0] != persons[1]) & (self.form == Form.PAIR),
         )
 
     def _last(self) -> NDArray:

@@ -23,6 +23,10 @@ class Setting(NamedTuple):
     runs_on: NDArray
     #: How many of a pair's two phrases are one word.
     lone_words: NDArray
+    #: Of those, how many are no name.
+    lone_plain_words: NDArray
+    #: One of a pair is a person, and the other is not.
+    person_and_thing: NDArray
 
 
 def fitness(
@@ -67,6 +71,8 @@ def fitness(
         # "Functions and problems" joins two words, and not two subjects.
         (-0.69, -0.69, is_pair),
         (-0.32, -0.32, setting.lone_words),
+        (-1, -1, setting.lone_plain_words),
+        (-1.5, -1.5, setting.person_and_thing),
         (-0.29, -0.29, is_pair * (content - total["subject"] + total["common"] + total["once"])),
     ]
     *factors, values = zip(*traits, strict=True)

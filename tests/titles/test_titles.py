@@ -99,7 +99,6 @@ def test_where_unpunctuated_text_was_cut_does_not_matter():
             ["Lumen is a free (and fast) tool for astronomers."],
             "Lumen is a free tool for astronomers",
         ),
-        (["What was the road trip like?"], "What was the road trip like?"),
         (
             ["The veteran Spanish film director Maria Lopez has been accused of fraud and theft."],
             "Maria Lopez accused of fraud and theft",

@@ -1,0 +1,62 @@
+"""An English phrase that begins too soon, or ends too soon, to be a title."""
+
+from itertools import takewhile
+
+from storyseam.titles.lexicon import Lexicon
+from storyseam.titles.roles import Role
+from storyseam.titles.word import Word
+
+#: These bring a subject in, and are no part of it.
+_FRAMES = frozenset(
+    tuple(frame.split())
+    for frame in """speaking of, speak of, topic of, subject of, regards to, regard to, terms of,
+        wake of, midst of, look at, pictures from, pictures of, news on, news from, news about,
+        news of, word of, word from, latest on, latest from, update on, begin with, beginning with,
+        dig into, digging into, dive into, diving into, turn to, turning to, touch on,
+        touched on, touching on""".split(",")  # noqa: SIM905
+)
+_BEFORE_A_FRAME = ("main", "new", "whole", "big", "general", "live", "breaking", "quick", "closer")
+_DO = ("do", "does", "did", "don't", "doesn't", "didn't")
+_CLOSE_A_QUESTION = ("do", "mean", "is", "are", "be", "like", "for", "from", "about", "with", "to")
+
+
+def without_frame(words: list[Word]) -> list[Word]:
+    """ "Speaking of the harvest" is about the harvest. Other words come back as they are."""
+    at = int(words[0].text.lower() in _BEFORE_A_FRAME)
+    if tuple(word.text.lower() for word in words[at : at + 2]) not in _FRAMES:
+        return words
+    subject = words[at + 2 :]
+    has_article = subject[1:] and subject[0].role == Role.ARTICLE and subject[1].role <= Role.VAGUE
+    return subject[1:] if has_article else subject
+
+
+def whole_question(words: list[Word], rest: list[Word], lexicon: Lexicon) -> list[Word]:
+    """With what it needs of the ``rest`` of its clause, or empty if that is not there."""
+
+    def is_verb(word: Word) -> bool:
+        plain = lexicon.gerund[word.row] and lexicon.base[word.row] == word.row
+        # In "How did the launch work, and", the grammar may take "work" for a noun.
+        return bool(plain and not (word.is_noun and rest)) or word.text in ("have", "do", "mean")
+
+    do = next((at for at, word in enumerate(words[:3]) if word.text.lower() in _DO), None)
+    if do is not None and not any(map(is_verb, words[do + 1 :])):
+        # "What does a good day" goes on with "look like".
+        verb = next((at for at, word in enumerate(rest[:2]) if is_verb(word)), None)
+        if verb is None:
+            return []
+        if rest[verb + 1 :] and rest[verb + 1].text == "like":
+            return words + rest[: verb + 2]
+        return words + rest if all(word.role < Role.CHATTER for word in rest) else []
+    # No phrase ends with a small word, but "What was the road trip like?" needs its last.
+    return words + rest if all(word.text in _CLOSE_A_QUESTION for word in rest) else words
+
+
+def lacks_its_other_half(words: list[Word]) -> bool:
+    """As "the choice between a career" does, and "links between cities" does not."""
+    after = list(takewhile(lambda word: word.text != "between", reversed(words)))
+    if len(after) == len(words):
+        return False
+    return not any(
+        word.text in ("and", "or", "versus", "vs", "people") or word.text.endswith("s")
+        for word in after
+    )

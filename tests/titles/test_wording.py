@@ -1,0 +1,40 @@
+"""Where a title begins and ends, and what its tense claims."""
+
+import pytest
+
+from tests.titles.test_titles import title
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Speaking of wind turbines.", "Wind turbines"),
+        ("Live pictures from the flooded valley.", "Flooded valley"),
+        ("In the wake of a strong earthquake.", "Strong earthquake"),
+    ],
+)
+def test_words_that_bring_a_subject_in_are_left_out(sentence, expected):
+    assert title(sentence) == expected
+
+
+@pytest.mark.parametrize(
+    "question", ["What does your Wordle grid look like?", "What was the road trip like?"]
+)
+def test_a_question_keeps_its_last_words(question):
+    assert title(question) == question
+
+
+def test_a_title_does_not_stop_halfway_through_between():
+    found = title(
+        "How can we improve communication between the technical side "
+        "and the business side of a firm?"
+    )
+    assert "between" not in found or " and " in found
+
+
+@pytest.mark.parametrize(
+    "headline", ["Women forced into marriages", "Three shots fired at party headquarters"]
+)
+def test_a_passive_does_not_become_active(headline):
+    assert title(f"{headline}.") == headline
+    assert title(f"{headline.upper()}.").capitalize() == headline
