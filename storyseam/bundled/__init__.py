@@ -13,6 +13,8 @@ from storyseam.scorer import Task
 
 MODEL_FORMAT_VERSION = 1
 ROOT = Path(__file__).parent
+#: A network's weights or inputs, by name.
+Arrays = Mapping[str, NDArray]
 #: A set of word pieces with their pretrained tables, which models share.
 Pieces = Literal["english", "multilingual"]
 VECTOR_FOLDERS: dict[Pieces, str] = {"english": "vectors", "multilingual": "multilingual/vectors"}

@@ -1,15 +1,12 @@
 """A graph in ONNX Runtime. It runs on the thread that calls it, and lets other threads go on."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 
 import onnxruntime
 from numpy.typing import NDArray
 
-from storyseam.bundled import place_of
-
-Arrays = Mapping[str, NDArray]
+from storyseam.bundled import Arrays, place_of
 
 
 class Graph:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from storyseam.bundled.runtime import Arrays
+from storyseam.bundled import Arrays
 from storyseam.titles import networks
 from storyseam.titles.arrays import following, preceding
 from storyseam.titles.roles import Role

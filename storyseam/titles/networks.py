@@ -2,12 +2,15 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from numpy.typing import NDArray
 
 from storyseam import bundled
-from storyseam.bundled.runtime import Arrays, Graph
+from storyseam.bundled import Arrays
+
+if TYPE_CHECKING:
+    from storyseam.bundled.runtime import Graph
 
 Network = Literal["words", "runs", "terms", "phrases"]
 
@@ -21,5 +24,8 @@ def graph_path(network: Network) -> Path:
 
 
 @cache
-def _graph(network: Network) -> Graph:
+def _graph(network: Network) -> "Graph":
+    """A command that makes no title need not wait for the runtime."""
+    from storyseam.bundled.runtime import Graph
+
     return Graph(graph_path(network).read_bytes(), optimize=False)

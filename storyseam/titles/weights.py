@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyseam import bundled, storage
-from storyseam.bundled.runtime import Arrays
+from storyseam.bundled import Arrays
 from storyseam.errors import ModelError
 from storyseam.titles.lexicon import Lexicon
 
