@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -160,7 +160,9 @@ def _as_transcript(given: Transcript | str | Sequence[str]) -> Transcript:
     return transcript
 
 
-def _spans(cut: Cut, sentences: Sequence[Sentence]) -> Iterator[tuple[Any, ...]]:
+def _spans(
+    cut: Cut, sentences: Sequence[Sentence]
+) -> Iterator[tuple[int, int, float | None, float | None, float]]:
     """The fields of each ``Span``."""
     ranges = pairwise([0, *cut.starts, len(sentences)])
     for (first, end), confidence in zip(ranges, [1.0, *cut.confidences], strict=True):
@@ -179,9 +181,10 @@ def _stories(
     kinds = cut.kinds or ["story"] * len(descriptions)
     described = zip(_spans(cut, sentences), kinds, descriptions, strict=True)
     return tuple(
-        replace(Story(*span, **about._asdict()), kind=kind) for span, kind, about in described
+        Story(*span, title, keywords, kind, summary)
+        for span, kind, (title, keywords, summary) in described
     )
 
 
 def _turns(cut: Cut, sentences: Sequence[Sentence]) -> tuple[Turn, ...]:
-    return tuple(Turn(*(*span, sentences[span[0]].speaker)) for span in _spans(cut, sentences))
+    return tuple(Turn(*span, sentences[span[0]].speaker) for span in _spans(cut, sentences))

@@ -70,7 +70,7 @@ def parse_description(text: bytes, source: str) -> dict[str, Any]:
     return description
 
 
-def pack_tables(tables: Mapping[str, NDArray], levels: int = 127) -> dict[str, NDArray]:
+def pack_tables(tables: Arrays, levels: int = 127) -> dict[str, NDArray]:
     """Each row as int8, with its own scale. Fewer ``levels`` on either side of 0 deflate better."""
     packed = {}
     for name, table in tables.items():
@@ -80,7 +80,7 @@ def pack_tables(tables: Mapping[str, NDArray], levels: int = 127) -> dict[str, N
     return packed
 
 
-def unpack_tables(packed: Mapping[str, NDArray]) -> dict[str, NDArray]:
+def unpack_tables(packed: Arrays) -> dict[str, NDArray]:
     """As float32, under the keys that a model's weights have."""
     names = [name for name in packed if not name.endswith(".scales")]
     return {f"{name}/0": packed[name] * packed[f"{name}.scales"] for name in names}

@@ -1,12 +1,12 @@
 """Words shared with a real title are not enough: a reader wants a whole phrase that tells them
 something. docs/titles.md says how these factors were fitted."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from storyseam.bundled import Arrays
 from storyseam.titles.grammar import Form
 
 
@@ -30,7 +30,7 @@ class Setting(NamedTuple):
 
 
 def fitness(
-    total: Mapping[str, NDArray],
+    total: Arrays,
     form: NDArray,
     whole: NDArray,
     words: NDArray,
@@ -80,7 +80,7 @@ def fitness(
     return np.exp(in_talk + news * (in_news - in_talk)) * ~(bare_name & (total["subject"] == 0))
 
 
-def like_the_house(style: Mapping[str, NDArray], form: NDArray, words: NDArray) -> NDArray:
+def like_the_house(style: Arrays, form: NDArray, words: NDArray) -> NDArray:
     """A fine-tuned titler knows how long one publisher's titles are, and how often each form."""
     usual, spread = style["house_length"]
     distance = (np.log(np.maximum(words, 1)) - usual) / max(spread, 0.3)

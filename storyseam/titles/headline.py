@@ -59,7 +59,7 @@ def _in_the_present(words: list[Word], lexicon: Lexicon) -> list[Word]:
         return words
     if verb.text == "been":
         return [*words[:at], *rest] if rest and rest[0].is_participle else words
-    base = lexicon.spellings[lexicon.base[verb.row]]
+    base = lexicon.base_spelling(verb.row)
     if verb.role > Role.VAGUE or not lexicon.gerund[verb.row] or base == "get":
         return words
     verb.text = _third_person(base) if auxiliary == "has" else base
@@ -76,7 +76,7 @@ def _simple_present(words: list[Word], lexicon: Lexicon) -> list[Word]:
         return [*words[:at], *rest] if rest[0].is_participle else words
     if not verb.is_gerund or lexicon.gerund[verb.row] != verb.row or verb.text in _NO_ACTIONS:
         return words
-    base = lexicon.spellings[lexicon.base[verb.row]]
+    base = lexicon.base_spelling(verb.row)
     verb.text = _third_person(base) if words[at].text == "is" else base
     return [*words[:at], verb, *rest]
 
@@ -94,7 +94,7 @@ def _past_to_present(words: list[Word], lexicon: Lexicon) -> None:
         return  # "Women forced into marriage" may be a headline's passive already.
     head = subject[-1]
     if head.is_noun and all(word.role <= Role.VAGUE for word in subject):
-        base = lexicon.spellings[lexicon.base[verb.row]]
+        base = lexicon.base_spelling(verb.row)
         inflected = head.text.endswith("s") and lexicon.base[head.row] != head.row
         if inflected or head.text.lower() in _PLURALS:
             verb.text = base

@@ -1,15 +1,13 @@
 """What is known of each English word. Rare words share the row of their ending."""
 
-from collections.abc import Mapping
-
-from numpy.typing import NDArray
+from storyseam.bundled import Arrays
 
 #: Before an ending, in the list of words.
 ENDING = "~"
 
 
 class Lexicon:
-    def __init__(self, arrays: Mapping[str, NDArray]) -> None:
+    def __init__(self, arrays: Arrays) -> None:
         text = arrays["words"].tobytes().decode()
         #: As prose most often writes each: "NATO", "Paris", "river".
         self.spellings = text.split("\n")
@@ -26,11 +24,14 @@ class Lexicon:
     def look_up(self, word: str) -> tuple[int, str]:
         """Its row, and one spelling for it and its inflections."""
         if (row := self._rows.get(word)) is not None:
-            return row, self.spellings[self.base.item(row)]
+            return row, self.base_spelling(row)
         stem = word.removesuffix("'s").rstrip("s'")
         if (row := self._rows.get(stem)) is not None:
-            stem = self.spellings[self.base.item(row)]
+            stem = self.base_spelling(row)
         return self._rows.get(ending(word), self.words), stem
+
+    def base_spelling(self, row: int) -> str:
+        return self.spellings[self.base.item(row)]
 
     def usual_spelling(self, word: str) -> str | None:
         row = self._rows.get(word)
