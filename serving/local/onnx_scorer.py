@@ -1,12 +1,11 @@
 """Run the bundled models in this process without TensorFlow, on two cores."""
 
 import weakref
-from collections.abc import Collection, Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import tee
 from pathlib import Path
-from threading import Event
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +52,7 @@ class Network:
 class FastScorer(Scorer):
     """The caller's thread tokenizes, once for both tasks, and is then free for other work.
 
-    A second thread runs the networks, in the order of the tasks.
+    A second thread runs the networks, but for the part that the caller would only wait for.
     """
 
     def __init__(self, name: str = "fast") -> None:
@@ -80,42 +79,37 @@ class FastScorer(Scorer):
         self, name: str, text: PreparedText, tasks: Collection[Task]
     ) -> Mapping[Task, Scores]:
         # A thread for each call, since one that is kept would be lost in a fork.
-        thread, begun = ThreadPoolExecutor(1), Event()
-        parts: dict[Task, list[Future[Scores]]] = {}
-        scores = ScoresByTask(tasks, lambda task: Scores.join([p.result() for p in parts[task]]))
-        # After an error or Ctrl-C, the rest of the work is not wanted.
-        weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)
-
-        def own(task: Task) -> Network:
-            return network(task, name if task == "stories" else "fast")
-
-        def score(task: Task, inputs: Arrays, evidence: NDArray, window: Window) -> Scores:
-            begun.set()
-            return own(task).score(inputs, evidence, window)
-
+        thread, plan = ThreadPoolExecutor(1), list(windows(text.sentences))
         if "speakers" in tasks:
             # On first use, each thread loads one network. Both need the tables.
             _tables(_vectors("fast"))
-            thread.submit(own, "speakers")
-        plan = list(windows(text.sentences))
-        texts: Iterable[Arrays] = (
-            text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan
-        )
-        wording: Arrays = {}
+            thread.submit(network, "speakers", "fast")
+        evidence = {t: evidence_input(text.evidence(t), len(text.sentences)) for t in tasks}
+        texts = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
+
+        def score(task: Task, inputs: Arrays, window: Window) -> Scores:
+            own = network(task, name if task == "stories" else "fast")
+            return own.score(inputs, evidence[task], window)
+
+        parts: dict[Task, list[Callable[[], Scores]]] = {}
         if len(plan) == 1 and len(text.sentences) >= _WORTH_A_THREAD and "stories" in tasks:
-            # Nothing can go on until the stories are scored, so both cores make a start on them.
-            (tokens,), graphs = texts, own("stories").graph
-            reading = thread.submit(graphs.wording, tokens)
-            texts, wording = [tokens | graphs.measures(tokens)], reading.result()
-        for task, shared in zip(tasks, tee(texts, len(tasks)), strict=True):
-            evidence = evidence_input(text.evidence(task), len(text.sentences))
-            done = wording if task == "stories" else {}
-            parts[task] = [
-                thread.submit(score, task, inputs | done, evidence, window)
-                for inputs, window in zip(shared, plan, strict=True)
-            ]
-        if wording:
-            begun.wait()  # Or the thread would wait for the interpreter, which the caller holds.
+            # Nothing can go on until the stories are scored, so both cores make a start on them,
+            # and the caller's finishes them. The other is then free for the turns.
+            (tokens,), graphs = texts, network("stories", name).graph
+            wording = thread.submit(graphs.wording, tokens)
+            shared = tokens | graphs.measures(tokens)
+            parts["stories"] = [lambda: score("stories", shared | wording.result(), plan[0])]
+            if "speakers" in tasks:
+                parts["speakers"] = [thread.submit(score, "speakers", shared, plan[0]).result]
+        else:
+            for task, own_texts in zip(tasks, tee(texts, len(tasks)), strict=True):
+                parts[task] = [
+                    thread.submit(score, task, inputs, window).result
+                    for inputs, window in zip(own_texts, plan, strict=True)
+                ]
+        scores = ScoresByTask(tasks, lambda task: Scores.join([part() for part in parts[task]]))
+        # After an error or Ctrl-C, the rest of the work is not wanted.
+        weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)
         return scores
 
     def close(self) -> None:
