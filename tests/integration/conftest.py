@@ -11,11 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.batch.conftest import expected, many  # noqa: F401
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+from tests.serving.harness import free_port
 
 
 @contextmanager

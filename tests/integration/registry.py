@@ -18,9 +18,9 @@ from click.testing import CliRunner
 
 import storyseam
 from storyseam.cli import main
-from tests.integration.conftest import free_port
 from tests.pipeline import runs
 from tests.pipeline.test_faults import mlflow_server
+from tests.serving.harness import free_port
 from tests.shared_data import REPOSITORY
 
 NAME = "models:/fast-tuned-stories@served"
