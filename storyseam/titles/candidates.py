@@ -170,9 +170,11 @@ class Candidates:
         # A run that has a term twice is often a false start.
         earlier = self.terms.earlier[at]
         repeats = np.maximum.accumulate(earlier)[lasts] >= at[firsts]
-        no_gerund = (phrases.forms == Form.ACTION) & (
-            tokens.lexicon.gerund[tokens.row[at[firsts]]] == 0
-        )
+        row = tokens.row[at[firsts]]
+        gerund = tokens.lexicon.gerund[row]
+        # "Features related to speed" is not about featuring.
+        is_noun = (phrases.tags[firsts, Tag.NOUN] > 0.5) & (gerund != row)
+        no_gerund = (phrases.forms == Form.ACTION) & ((gerund == 0) | is_noun)
         runs = np.flatnonzero((phrases.whole > _LEAST_WHOLE) & ~repeats & ~no_gerund)
         sums = self._totals[lasts[runs] + 1] - self._totals[firsts[runs]]
         total = dict(zip(self._values, sums.T, strict=True))

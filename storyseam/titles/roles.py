@@ -89,6 +89,8 @@ FILLER_PAIRS = (("you", "know"), ("i", "mean"), ("i", "guess"))
 #: After one of these verbs, a pronoun is the speaker's own: "Navy says it's sunk three boats".
 REPORTING_VERBS = ("says", "say", "said", "admits", "denies", "insists")
 OWN_PRONOUNS = ("it", "he", "she", "they", "it's", "he's", "she's", "they've", "they're")
+#: Between "before we" and a subject that the speaker puts off.
+ONWARD_VERBS = ("go", "get", "dive", "dig", "jump", "move", "turn", "come")
 #: A speaker names a new subject soon after one of these.
 CUES = (
     "about",

@@ -17,6 +17,7 @@ from storyseam.titles.roles import (
     ALSO_ACRONYMS,
     CUES,
     FILLER_PAIRS,
+    ONWARD_VERBS,
     OWN_PRONOUNS,
     REPORTING_VERBS,
     Role,
@@ -30,6 +31,7 @@ _DASH = re.compile(r"--+|—|…|\.\.\.+")
 #: A phrase runs on past a remark in brackets, but not past words that were lost.
 _REMARK = re.compile(r"(?<=\w) \((?!(?i:inaudible|unintelligible|crosstalk))[^()]{1,80}\)")
 _CUE_REACH = 6
+_PUT_OFF_WORDS = 12
 
 
 class Spoken:
@@ -50,6 +52,7 @@ class Spoken:
             reports = preceding(_among(word, *REPORTING_VERBS) & (mark <= Mark.UNKNOWN))
             role[reports & _among(word, *OWN_PRONOUNS)] = Role.LINK
             role[_acronyms(word, shape)] = Role.CONTENT
+            role[_put_off(word, mark, sentence) & ~unread] = Role.CHATTER
             unread |= _stutters(word, mark, sentence) | _fillers(word, mark, sentence)
 
         #: Each token's place in ``written``.
@@ -105,6 +108,19 @@ def _acronyms(word: NDArray, shape: NDArray) -> NDArray:
     capitals = shape == Shape.CAPITALS
     alone = capitals & ~preceding(capitals) & ~following(capitals)
     return _among(word, *ALSO_ACRONYMS) & (alone | preceding(_among(word, "the")))
+
+
+def _put_off(word: NDArray, mark: NDArray, sentence: NDArray) -> NDArray:
+    """As in "Before we get to the budget, how was Spain?", which is not about the budget."""
+    found = np.zeros(len(word), bool)
+    for at in np.flatnonzero(word[:-4] == number("before")).tolist():
+        who, verb, link = word[at + 1 : at + 4, None]
+        if _among(who, "we", "i") & _among(verb, *ONWARD_VERBS) & _among(link, "to", "into", "on"):
+            near = slice(at, at + _PUT_OFF_WORDS)
+            pauses = np.flatnonzero((mark[near] >= Mark.COMMA) & (sentence[near] == sentence[at]))
+            # With no pause, nothing tells where that subject ends.
+            found[at : at + (pauses[0] + 1 if len(pauses) else 0)] = True
+    return found
 
 
 def _fillers(word: NDArray, mark: NDArray, sentence: NDArray) -> NDArray:

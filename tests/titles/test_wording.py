@@ -38,3 +38,10 @@ def test_a_title_does_not_stop_halfway_through_between():
 def test_a_passive_does_not_become_active(headline):
     assert title(f"{headline}.") == headline
     assert title(f"{headline.upper()}.").capitalize() == headline
+
+
+@pytest.mark.parametrize("onward", ["get to", "dive into", "move on to"])
+def test_a_subject_that_is_put_off_is_not_the_title(onward):
+    rest = "the quantum computing budget, tell us about your sailing trip."
+    assert "quantum" in title(f"Here is {rest}").lower()
+    assert title(f"Before we {onward} {rest}") == "Sailing trip"
