@@ -173,7 +173,9 @@ class Candidates:
         row = tokens.row[at[firsts]]
         gerund = tokens.lexicon.gerund[row]
         # "Features related to speed" is not about featuring.
-        is_noun = (phrases.tags[firsts, Tag.NOUN] > 0.5) & (gerund != row)
+        is_described = following(phrases.tags[:, Tag.PARTICIPLE] > 0.5)[firsts]
+        is_described &= tokens.role[at[firsts]] == Role.CONTENT
+        is_noun = ((phrases.tags[firsts, Tag.NOUN] > 0.5) | is_described) & (gerund != row)
         no_gerund = (phrases.forms == Form.ACTION) & ((gerund == 0) | is_noun)
         runs = np.flatnonzero((phrases.whole > _LEAST_WHOLE) & ~repeats & ~no_gerund)
         sums = self._totals[lasts[runs] + 1] - self._totals[firsts[runs]]

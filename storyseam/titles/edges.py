@@ -1,6 +1,6 @@
-"""An English phrase that begins too soon, or ends too soon, to be a title."""
+"""An English phrase that begins too soon, ends too soon, or needs its context, to be a title."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import Role
@@ -13,7 +13,8 @@ _FRAMES = frozenset(
         wake of, midst of, look at, pictures from, pictures of, news on, news from, news about,
         news of, word of, word from, latest on, latest from, update on, begin with, beginning with,
         dig into, digging into, dive into, diving into, turn to, turning to, touch on,
-        touched on, touching on""".split(",")  # noqa: SIM905
+        touched on, touching on, behalf of, case of, context of, hands of, fan of, tons of,
+        plenty of, handful of""".split(",")  # noqa: SIM905
 )
 _BEFORE_A_FRAME = ("main", "new", "whole", "big", "general", "live", "breaking", "quick", "closer")
 _DO = ("do", "does", "did", "don't", "doesn't", "didn't")
@@ -51,7 +52,35 @@ def whole_question(words: list[Word], rest: list[Word], lexicon: Lexicon) -> lis
     return words + rest if all(word.text in _CLOSE_A_QUESTION for word in rest) else words
 
 
-def lacks_its_other_half(words: list[Word]) -> bool:
+def as_pair(first: list[Word], second: list[Word]) -> list[Word]:
+    """Empty where they are one subject twice, as "HTLCs" and "HTLC" are."""
+    one, other = (
+        {word.text.lower().removesuffix("s") for word in part} for part in (first, second)
+    )
+    return [] if one & other else [*first, Word("and"), *second]
+
+
+def stands_alone(words: list[Word]) -> bool:
+    """A reader of the list has nothing before the title, and nothing after it."""
+    return not (_lacks_its_other_half(words) or _points_back(words) or _ends_possessive(words))
+
+
+def _points_back(words: list[Word]) -> bool:
+    """As "the end of that song" and "How is that different?" do, and "songs that end" does not."""
+    return any(
+        word.text == "that" and before.role in (Role.LINK, Role.AUXILIARY, Role.ASKING)
+        for before, word in pairwise(words)
+    )
+
+
+def _ends_possessive(words: list[Word]) -> bool:
+    """ "Ana Reyes's" lacks what is hers. "A cure for Parkinson's" may be whole."""
+    return all(word.role <= Role.VAGUE for word in words) and any(
+        word.text.endswith(("'s", "s'", "’s", "s’")) for word in words[-1:]
+    )
+
+
+def _lacks_its_other_half(words: list[Word]) -> bool:
     """As "the choice between a career" does, and "links between cities" does not."""
     after = list(takewhile(lambda word: word.text != "between", reversed(words)))
     if len(after) == len(words):

@@ -3,7 +3,7 @@
 import re
 
 from storyseam.titles.candidates import Candidates
-from storyseam.titles.edges import lacks_its_other_half, whole_question, without_frame
+from storyseam.titles.edges import as_pair, stands_alone, whole_question, without_frame
 from storyseam.titles.grammar import MOST_WORDS, Form, Tag
 from storyseam.titles.headline import as_headline
 from storyseam.titles.lexicon import Lexicon
@@ -28,7 +28,7 @@ def title_of(candidates: Candidates, index: int) -> str:
         aside = marks[first - 1] == Mark.COMMA
         form, words = _plainer(form, words, aside, tokens.lexicon)
     if form == Form.PAIR:
-        words += [Word("and"), *_words(candidates, second, second_end)]
+        words = as_pair(words, _words(candidates, second, second_end))
     elif form == Form.ACTION:
         words[0].text = tokens.lexicon.spellings[tokens.lexicon.gerund[words[0].row]]
     elif form == Form.CLAUSE and tokens.english:
@@ -36,7 +36,7 @@ def title_of(candidates: Candidates, index: int) -> str:
         words = as_headline(words, tokens.lexicon, candidates.news[index] > 0.5, is_lead)
     elif form == Form.QUESTION and marks[end - 1] != Mark.QUESTION:
         words = whole_question(words, _words_to_a_pause(candidates, end), tokens.lexicon)
-    if tokens.english and lacks_its_other_half(words):
+    if tokens.english and not stands_alone(words):
         return ""
     title = tokens.joined(word.text for word in words)
     asked = marks[first - 1] >= Mark.COMMA and marks[end - 1] == Mark.QUESTION

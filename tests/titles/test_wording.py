@@ -2,6 +2,9 @@
 
 import pytest
 
+from storyseam.titles.edges import as_pair, stands_alone
+from storyseam.titles.roles import Role, roles
+from storyseam.titles.word import Word
 from tests.titles.test_titles import title
 
 
@@ -11,6 +14,7 @@ from tests.titles.test_titles import title
         ("Speaking of wind turbines.", "Wind turbines"),
         ("Live pictures from the flooded valley.", "Flooded valley"),
         ("In the wake of a strong earthquake.", "Strong earthquake"),
+        ("On behalf of the harbour pilots.", "Harbour pilots"),
     ],
 )
 def test_words_that_bring_a_subject_in_are_left_out(sentence, expected):
@@ -45,3 +49,38 @@ def test_a_subject_that_is_put_off_is_not_the_title(onward):
     rest = "the quantum computing budget, tell us about your sailing trip."
     assert "quantum" in title(f"Here is {rest}").lower()
     assert title(f"Before we {onward} {rest}") == "Sailing trip"
+
+
+def test_a_noun_is_not_taken_for_an_action():
+    found = title("So we built features related to speed, features related to distance.")
+    assert "features related to" in found.lower()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "subject"),
+    [
+        ("How is that different from the Lisbon tram project?", "Lisbon tram project"),
+        ("What is the story of that Vermeer painting?", "Vermeer painting"),
+    ],
+)
+def test_a_title_does_not_point_back_at_other_words(sentence, subject):
+    assert title(sentence) == subject
+
+
+def words(text):
+    return [Word(each, roles(None).get(each, Role.CONTENT)) for each in text.split()]
+
+
+def test_a_possessive_needs_what_is_possessed():
+    assert not stands_alone(words("Ana Reyes's"))
+    assert stands_alone(words("Ana Reyes's bakery"))
+    assert stands_alone(words("cure for Parkinson's"))
+
+
+def test_a_pair_is_two_subjects():
+    assert as_pair(words("HTLCs"), words("HTLC")) == []
+    assert [word.text for word in as_pair(words("HTLCs"), words("fees"))] == [
+        "HTLCs",
+        "and",
+        "fees",
+    ]
