@@ -17,5 +17,9 @@ class LanguageWarning(UserWarning):
     """The transcript is in a language in which a model cannot do all its work."""
 
 
+class StatedLanguageWarning(LanguageWarning):
+    """A transcript states one language, and reads as another."""
+
+
 class ServerError(ModelError):
     """A server that did not answer in time, or refused the request."""

@@ -13,7 +13,7 @@ from storyseam.decoding import kept
 from storyseam.decoding.by_settings import decode_stories, decode_turns, given_turns
 from storyseam.decoding.counts import word_counts
 from storyseam.decoding.cut import Cut
-from storyseam.errors import InputError, LanguageWarning
+from storyseam.errors import InputError, LanguageWarning, StatedLanguageWarning
 from storyseam.options import Options, StreamOptions
 from storyseam.result import Result, Story, Turn
 from storyseam.scorer import TASKS, PreparedText, Scorer, Task
@@ -94,9 +94,11 @@ class Segmenter:
         elif options.turns:
             turn_cut = given_turns(transcript)
         lacks_turns = find_turns and "speakers" not in models
-        doubts += coverage.shortfalls(language, scores["stories"], lacks_turns)
+        shortfalls = coverage.shortfalls(language, scores["stories"], lacks_turns)
         for doubt in doubts:
-            warnings.warn(doubt, LanguageWarning, stacklevel=2)
+            warnings.warn(doubt, StatedLanguageWarning, stacklevel=2)
+        for shortfall in shortfalls:
+            warnings.warn(shortfall, LanguageWarning, stacklevel=2)
 
         result = Result(
             id=transcript.id,
@@ -106,7 +108,7 @@ class Segmenter:
             turns=_turns(turn_cut, sentences) if turn_cut else (),
             story_probabilities=tuple(np.round(cut.probabilities, _DIGITS).tolist()),
             language=language,
-            warnings=tuple(doubts),
+            warnings=(*doubts, *shortfalls),
         )
         return kept.with_earlier_findings(result, transcript) if keep else result
 

@@ -106,6 +106,15 @@ def test_the_command_warns_once_of_a_language(tmp_path):
     assert (ran.exit_code, ran.stderr.count("not guessed in German")) == (0, 1)
 
 
+def test_the_command_names_each_file_whose_statement_seems_wrong(tmp_path):
+    files = [tmp_path / f"{name}.vtt" for name in "ab"]
+    for file in files:
+        cue = f"00:00.000 --> 09:00.000\n{' '.join([SAYINGS['de']] * 12)}\n"
+        file.write_text(f"WEBVTT\nLanguage: en\n\n{cue}", "utf-8")
+    ran = CliRunner().invoke(main, ["segment", *map(str, files)])
+    assert (ran.exit_code, ran.stderr.count("add --language de")) == (0, 2)
+
+
 @pytest.mark.parametrize(
     ("text", "encoding"), [(RUSSIAN, "cp1251"), (SAYINGS["zh"], "big5"), (SAYINGS["he"], "cp1255")]
 )
