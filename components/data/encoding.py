@@ -42,7 +42,9 @@ class Encode(beam.DoFn):
         self._tokenizer = GraphTokenizer(self._vocabulary.preparation())
 
     def process(self, record: dict[str, Any]) -> Iterator[Encoded]:
-        transcript = from_record(record)
+        yield self._encode(from_record(record), record["corpus"])
+
+    def _encode(self, transcript: Transcript, corpus: str) -> Encoded:
         sentences = transcript.sentences
         texts = [sentence.text for sentence in sentences]
         labels = np.zeros(len(sentences), np.int32)
@@ -58,12 +60,12 @@ class Encode(beam.DoFn):
         voices = np.unique([s.speaker or "" for s in sentences], return_inverse=True)[1]
         ids, sizes = self._tokenizer.encode(texts)
         passage = Passage(ids, sizes, words, labels, voices.astype(np.int32), evidence)
-        corpus, story = record["corpus"], np.cumsum(labels) - 1
+        story = np.cumsum(labels) - 1
         if self._task == "stories":
             kinds = _kind_numbers(transcript, story[-1] + 1, corpus in self._untitled_stories)
             passage = passage.with_side({Side.KIND: kinds[story], Side.TURN: evidence[:, 1]})
         titles = transcript.titles if len(transcript.titles) == story[-1] + 1 else ()
-        yield Encoded(corpus, stable_hash(transcript.id, texts), passage, titles)
+        return Encoded(corpus, stable_hash(transcript.id, texts), passage, titles)
 
 
 def _kind_numbers(transcript: Transcript, stories: int, untitled_stories: bool) -> NDArray:

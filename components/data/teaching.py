@@ -1,8 +1,6 @@
 """A better model's scores as targets, also for transcripts that have no labels."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,9 +8,9 @@ from storyseam.components.artifacts import Vocabulary
 from storyseam.components.data.encoding import Encode, Encoded
 from storyseam.components.data.passage import Side
 from storyseam.components.settings.data import Mixing
-from storyseam.formats.corpus import from_record
 from storyseam.models import open_scorer
 from storyseam.scorer import NEWS_SCORES, UNKNOWN, PreparedText
+from storyseam.transcript import Transcript
 
 
 class EncodeAndTeach(Encode):
@@ -26,17 +24,16 @@ class EncodeAndTeach(Encode):
         super().setup()
         self._teacher = open_scorer(str(self._mixing.teacher))
 
-    def process(self, record: dict[str, Any]) -> Iterator[Encoded]:
-        (encoded,) = super().process(record)
+    def _encode(self, transcript: Transcript, corpus: str) -> Encoded:
+        encoded = super()._encode(transcript, corpus)
         passage = encoded.passage
         if not self._labelled:
             passage = replace(passage, labels=np.zeros_like(passage.labels))
             passage = passage.with_side({Side.KIND: UNKNOWN, Side.CORPUS: UNKNOWN})
-        if not self._labelled or encoded.corpus in self._mixing.conversations:
+        if not self._labelled or corpus in self._mixing.conversations:
             # The teacher is told who speaks, which its pupil often is not.
-            text = PreparedText.of(from_record(record))
-            scores = self._teacher.score(text, ["stories"])["stories"]
+            scores = self._teacher.score(PreparedText.of(transcript), ["stories"])["stories"]
             changes = scores.values[:, 1]
             news = scores.extras[NEWS_SCORES][:, 1] if NEWS_SCORES in scores.extras else 0
             passage = passage.with_side({Side.TAUGHT: changes, Side.TAUGHT_NEWS: changes * news})
-        yield encoded._replace(passage=passage)
+        return encoded._replace(passage=passage)
