@@ -21,11 +21,11 @@ _DO = ("do", "does", "did", "don't", "doesn't", "didn't")
 _CLOSE_A_QUESTION = ("do", "mean", "is", "are", "be", "like", "for", "from", "about", "with", "to")
 
 
-def without_frame(words: list[Word]) -> list[Word]:
-    """ "Speaking of the harvest" is about the harvest. Other words come back as they are."""
+def framed_subject(words: list[Word]) -> list[Word] | None:
+    """ "Speaking of the harvest" is about the harvest. None for words that have no such frame."""
     at = int(words[0].text.lower() in _BEFORE_A_FRAME)
     if tuple(word.text.lower() for word in words[at : at + 2]) not in _FRAMES:
-        return words
+        return None
     subject = words[at + 2 :]
     has_article = subject[1:] and subject[0].role == Role.ARTICLE and subject[1].role <= Role.VAGUE
     return subject[1:] if has_article else subject

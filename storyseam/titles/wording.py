@@ -3,7 +3,7 @@
 import re
 
 from storyseam.titles.candidates import Candidates
-from storyseam.titles.edges import as_pair, stands_alone, whole_question, without_frame
+from storyseam.titles.edges import as_pair, framed_subject, stands_alone, whole_question
 from storyseam.titles.grammar import MOST_WORDS, Form, Tag
 from storyseam.titles.headline import as_headline
 from storyseam.titles.lexicon import Lexicon
@@ -21,9 +21,9 @@ def title_of(candidates: Candidates, index: int) -> str:
     first, end, second, second_end = candidates.spans[:, index].tolist()
     form, tokens = candidates.form.item(index), candidates.terms.tokens
     words, marks = _words(candidates, first, end), candidates.phrases.marks
-    if tokens.english and form in (Form.NOUN, Form.ACTION):
-        subject = without_frame(words)
-        form, words = (form, words) if subject is words else (Form.NOUN, subject)
+    may_be_framed = tokens.english and form in (Form.NOUN, Form.ACTION)
+    if may_be_framed and (subject := framed_subject(words)) is not None:
+        form, words = Form.NOUN, subject
     if form in (Form.QUESTION, Form.INDIRECT_QUESTION):
         aside = marks[first - 1] == Mark.COMMA
         form, words = _plainer(form, words, aside, tokens.lexicon)
