@@ -20,6 +20,7 @@ from storyseam.components.data.beam import (
     random_for,
 )
 from storyseam.components.data.bulletins import Item, excerpts, framed, spread
+from storyseam.components.data.clauses import ClauseCutter
 from storyseam.components.data.encoding import Encode, Encoded
 from storyseam.components.data.passage import Passage, Side, Unpunctuator
 from storyseam.components.data.piece_swaps import piece_swaps
@@ -286,7 +287,8 @@ class _Vary(beam.DoFn):
         self._vocabulary, self._mixing, self._words = vocabulary, mixing, words
 
     def setup(self) -> None:
-        self._unpunctuate = Unpunctuator(self._vocabulary.preparation())
+        preparation = self._vocabulary.preparation()
+        self._unpunctuate, self._in_clauses = Unpunctuator(preparation), ClauseCutter(preparation)
         self._swaps = piece_swaps(self._vocabulary) if self._mixing.swapped_share else None
 
     def process(self, drawn: tuple[int, Passage]) -> Iterator[Any]:
@@ -297,6 +299,8 @@ class _Vary(beam.DoFn):
             varied = replace(window, evidence=np.where(known, window.evidence, UNKNOWN))
             if random.random() < self._mixing.bare_share:
                 varied = self._unpunctuate(varied, random)
+            elif self._mixing.clause_share and random.random() < self._mixing.clause_share:
+                varied = self._in_clauses(varied, random)
             if self._mixing.cut_short_share and random.random() < self._mixing.cut_short_share:
                 varied = varied.cut_short(random)
             if self._swaps and random.random() < self._mixing.swapped_share:

@@ -195,6 +195,8 @@ def parse_config(tree: Tree, source: str) -> Config:
             "Leave out start_from, or the model section."
         )
     config = validated(Config, tree | {"model": settings}, source, ())
+    if task != "speakers" and config.examples.clause_share:
+        raise InputError(f"{source}: examples.clause_share is for task: speakers. Leave it out.")
     if settings.target == "topics" and config.examples.bare_share:
         raise InputError(f"{source}: {name} reads no punctuation. Leave out examples.bare_share.")
     if settings.text != "pieces" and (config.bundle or config.vectors.train):

@@ -68,6 +68,9 @@ class Mixing(Section):
     bare_share: float = Field(
         0.0, ge=0, le=1, description="Share of records that lose their punctuation and sentences."
     )
+    clause_share: float = Field(
+        0.0, ge=0, le=1, description="For speakers: share of the other records cut into clauses."
+    )
     cut_short_share: float = Field(
         0.0,
         ge=0,

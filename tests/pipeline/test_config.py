@@ -42,6 +42,7 @@ def test_every_config_is_valid_and_bundles_nothing_restricted(path):
         ({"start_from": "quick"}, "start_from is 'quick'"),
         ({"sweep": {"root": ["a"]}}, "root must lie under"),
         ({"name": "it's"}, "name is"),
+        ({"examples": {"clause_share": 0.1}}, "clause_share is for task: speakers"),
     ],
 )
 def test_a_mistake_is_named(changes, message):

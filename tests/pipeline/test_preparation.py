@@ -13,6 +13,7 @@ import tensorflow as tf
 from storyseam import storage
 from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
 from storyseam.components.data.beam import random_for
+from storyseam.components.data.clauses import ClauseCutter
 from storyseam.components.data.passage import Passage, Unpunctuator
 from storyseam.components.data.records import read_records
 from storyseam.components.data.shuffling import fill_programmes
@@ -165,6 +166,29 @@ def test_the_same_seed_gives_the_same_records_with_any_workers(report, tmp_path)
     assert len(set(one)) == len(one)  # Each shuffle differs.
     sentences = sum(int(r["lengths"]) for r in read_records(f"{tmp_path}/one/train-*"))
     assert sentences == 3 * corpus.statistics()["train"]["corpus"]["sentences"]
+
+
+@pytest.mark.parametrize("separator", [1, None])
+def test_clauses_keep_every_token_and_turn_and_go_on_in_one_voice(separator):
+    table = {"sep": 1, ",": 2, "word": 3, "and": 4, "000": 5}
+    sentence = [4, 3, 2, 3, 4, 3, 2, 5, 2, *[1] * bool(separator)]
+    ids, sizes = np.array(sentence * 4, np.int32), np.full(4, len(sentence), np.int32)
+    labels, voices = np.array([0, 1, 0, 1], np.int32), np.array([0, 1, 1, 0], np.int32)
+    passage = Passage(ids, sizes, np.full(4, 5), labels, voices, np.tile([2.0, -1], (4, 1)))
+    in_clauses = ClauseCutter(TextPreparation("pieces", table, separator=separator))
+    places = set()
+    for seed in range(20):
+        cut = in_clauses(passage, np.random.default_rng(seed))
+        assert cut.ids[cut.ids > 1].tolist() == ids[ids > 1].tolist()
+        assert cut.sizes.sum() == len(cut.ids)
+        assert (cut.ids[np.cumsum(cut.sizes) - 1] == 1).all() == bool(separator)
+        spoken = cut.sizes - bool(separator)
+        starts = np.cumsum(spoken) - spoken
+        assert starts[cut.labels > 0].tolist() == [9, 27]
+        assert cut.voices.tolist() == voices[starts // 9].tolist()
+        assert cut.evidence.tolist() == [[0 if start % 9 else 2, -1] for start in starts]
+        places |= set(starts % 9)
+    assert places == {0, 3, 4}  # After a comma and before "and", but not within a number.
 
 
 def test_bare_records_keep_every_word_and_boundary():
