@@ -4,6 +4,7 @@ from itertools import pairwise, takewhile
 
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import Role
+from storyseam.titles.spellings import normal
 from storyseam.titles.word import Word
 
 #: These bring a subject in, and are no part of it.
@@ -76,7 +77,7 @@ def _points_back(words: list[Word]) -> bool:
 def _ends_possessive(words: list[Word]) -> bool:
     """ "Ana Reyes's" lacks what is hers. "A cure for Parkinson's" may be whole."""
     return all(word.role <= Role.VAGUE for word in words) and any(
-        word.text.endswith(("'s", "s'", "’s", "s’")) for word in words[-1:]
+        normal(word.text).endswith(("'s", "s'")) for word in words[-1:]
     )
 
 
