@@ -288,7 +288,8 @@ class _Vary(beam.DoFn):
 
     def setup(self) -> None:
         preparation = self._vocabulary.preparation()
-        self._unpunctuate, self._in_clauses = Unpunctuator(preparation), ClauseCutter(preparation)
+        self._unpunctuate = Unpunctuator(preparation)
+        self._in_clauses = ClauseCutter(preparation) if self._mixing.clause_share else None
         self._swaps = piece_swaps(self._vocabulary) if self._mixing.swapped_share else None
 
     def process(self, drawn: tuple[int, Passage]) -> Iterator[Any]:
@@ -299,7 +300,7 @@ class _Vary(beam.DoFn):
             varied = replace(window, evidence=np.where(known, window.evidence, UNKNOWN))
             if random.random() < self._mixing.bare_share:
                 varied = self._unpunctuate(varied, random)
-            elif self._mixing.clause_share and random.random() < self._mixing.clause_share:
+            elif self._in_clauses and random.random() < self._mixing.clause_share:
                 varied = self._in_clauses(varied, random)
             if self._mixing.cut_short_share and random.random() < self._mixing.cut_short_share:
                 varied = varied.cut_short(random)

@@ -6,7 +6,7 @@ seen nothing else finds a turn after each clause, in text that is given clause b
 
 import numpy as np
 
-from storyseam.components.data.passage import Passage
+from storyseam.components.data.passage import Passage, every_spelling
 from storyseam.text.tokenizer import TextPreparation
 
 _CONJUNCTIONS = ("and", "but", "so", "because", "or")
@@ -18,8 +18,7 @@ class ClauseCutter:
     """Each new clause goes on in the same voice, with no pause before it."""
 
     def __init__(self, preparation: TextPreparation) -> None:
-        tokens = preparation.spellings()
-        spellings = [tokens.get(id_, "word") for id_ in range(preparation.vocabulary_size)]
+        spellings = every_spelling(preparation)
         self._comma = np.array([token == "," for token in spellings])
         self._conjunction = np.array([token.lower() in _CONJUNCTIONS for token in spellings])
         self._opens_word = np.array([token[:1].isalpha() for token in spellings])

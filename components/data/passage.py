@@ -91,6 +91,12 @@ class Passage:
         return Passage(*(np.concatenate([getattr(p, name) for p in parts]) for name in names))
 
 
+def every_spelling(preparation: TextPreparation) -> list[str]:
+    """In the order of ids. An id with no spelling of its own counts as an ordinary word."""
+    tokens = preparation.spellings()
+    return [tokens.get(id_, "word") for id_ in range(preparation.vocabulary_size)]
+
+
 class Unpunctuator:
     """Makes a passage of gaps look like a recognizer's bare output, cut into even units.
 
@@ -98,8 +104,7 @@ class Unpunctuator:
     """
 
     def __init__(self, preparation: TextPreparation) -> None:
-        tokens = preparation.spellings()
-        spellings = [tokens.get(id_, "word") for id_ in range(preparation.vocabulary_size)]
+        spellings = every_spelling(preparation)
         self._apostrophe = np.array([token == "'" for token in spellings])
         self._spoken = np.array([any(map(str.isalnum, token)) for token in spellings])
         self._continues = np.array([token.startswith(CONTINUES_WORD) for token in spellings])

@@ -165,7 +165,7 @@ def _telling_warnings(name: str, told: set[str]) -> Iterator[None]:
     with warnings.catch_warnings(record=True, action="always", category=ChapterWarning) as caught:
         yield
     for warning in caught:
-        if warning.category is LanguageWarning:
+        if warning.category is LanguageWarning:  # Its subclass is about one file.
             if str(warning.message) in told:
                 continue
             told.add(str(warning.message))
