@@ -71,7 +71,7 @@ def onnx_graphs(model: keras.Model, *, quantized: bool = False) -> dict[str, byt
                 and kind in _MEASURES
             ):
                 made = graph.apart(bundled.MEASURES_GRAPH, kind, made, output.shape[-1])
-            elif kind == "SentenceSummary" and not quantized:
+            elif kind == "SentenceSummary":
                 name = f"wording_{len(graph.stages[bundled.WORDING_GRAPH])}"
                 made = graph.apart(bundled.WORDING_GRAPH, name, made, output.shape[-1])
             tensors[id(output)] = made

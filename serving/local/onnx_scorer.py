@@ -1,9 +1,7 @@
 """Run the bundled models in this process without TensorFlow, on two cores."""
 
-import weakref
-from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, partial
 from itertools import tee
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from storyseam import bundled
 from storyseam.scorer import TASKS, PreparedText, Scorer, Scores, ScoresByTask, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
 from storyseam.serving.local.onnx_graphs import Arrays, OnnxGraphs
+from storyseam.serving.local.two_cores import TwoCores
 from storyseam.serving.windows import Window, windows
 from storyseam.text.languages import is_english, turns_are_guessed
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
@@ -78,38 +77,45 @@ class FastScorer(Scorer):
     def _score(
         self, name: str, text: PreparedText, tasks: Collection[Task]
     ) -> Mapping[Task, Scores]:
-        # A thread for each call, since one that is kept would be lost in a fork.
-        thread, plan = ThreadPoolExecutor(1), list(windows(text.sentences))
-        if "speakers" in tasks:
-            # On first use, each thread loads one network. Both need the tables.
-            _tables(_vectors("fast"))
-            thread.submit(network, "speakers", "fast")
-        evidence = {t: evidence_input(text.evidence(t), len(text.sentences)) for t in tasks}
-        texts = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
+        def own(task: Task) -> Network:
+            return network(task, name if task == "stories" else "fast")
 
         def score(task: Task, inputs: Arrays, window: Window) -> Scores:
-            own = network(task, name if task == "stories" else "fast")
-            return own.score(inputs, evidence[task], window)
+            inputs = inputs | wording() if task == "stories" else inputs
+            return own(task).score(inputs, evidence[task], window)
 
-        parts: dict[Task, list[Callable[[], Scores]]] = {}
-        if len(plan) == 1 and len(text.sentences) >= _WORTH_A_THREAD and "stories" in tasks:
-            # Nothing can go on until the stories are scored, so both cores make a start on them,
-            # and the caller's finishes them. The other is then free for the turns.
-            (tokens,), graphs = texts, network("stories", name).graph
-            wording = thread.submit(graphs.wording, tokens)
-            shared = tokens | graphs.measures(tokens)
-            parts["stories"] = [lambda: score("stories", shared | wording.result(), plan[0])]
-            if "speakers" in tasks:
-                parts["speakers"] = [thread.submit(score, "speakers", shared, plan[0]).result]
-        else:
-            for task, own_texts in zip(tasks, tee(texts, len(tasks)), strict=True):
-                parts[task] = [
-                    thread.submit(score, task, inputs, window).result
-                    for inputs, window in zip(own_texts, plan, strict=True)
-                ]
-        scores = ScoresByTask(tasks, lambda task: Scores.join([part() for part in parts[task]]))
-        # After an error or Ctrl-C, the rest of the work is not wanted.
-        weakref.finalize(scores, thread.shutdown, wait=False, cancel_futures=True)
+        cores, plan = TwoCores(), list(windows(text.sentences))
+        evidence = {t: evidence_input(text.evidence(t), len(text.sentences)) for t in tasks}
+        # On first use, each thread loads one network. Both need the tables.
+        _tables(_vectors(name))
+        loading = cores.begin(partial(own, task) for task in tasks if task == "speakers")
+        texts: Iterable[Arrays] = (
+            text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan
+        )
+        wording: Callable[[], Arrays] = dict
+        if "stories" in tasks:
+            graphs = own("stories").graph
+            if len(plan) == 1 and len(text.sentences) >= _WORTH_A_THREAD:
+                # Nothing can go on until the stories are scored, so both cores make a start.
+                (tokens,) = texts
+                reading = cores.begin([partial(graphs.wording, tokens)])
+                texts, wording = [tokens | graphs.measures(tokens)], lambda: reading()[0]
+        # Turns come first, since the caller asks for stories first and so scores those itself.
+        order = sorted(tasks, key=lambda task: task == "stories")
+        parts = {
+            task: cores.begin(
+                partial(score, task, *each) for each in zip(inputs, plan, strict=True)
+            )
+            for task, inputs in zip(order, tee(texts, len(order)), strict=True)
+        }
+
+        def finish(task: Task) -> Scores:
+            if task == "speakers":
+                loading()
+            return Scores.join(parts[task]())
+
+        scores = ScoresByTask(tasks, finish)
+        cores.end_with(scores)
         return scores
 
     def close(self) -> None:

@@ -29,7 +29,7 @@ GRAPH = "network.onnx"
 ENCODER_GRAPH = "encoder-layer.onnx"
 #: It runs once, on loading, and turns weights into the tables that ``GRAPH`` looks pieces up in.
 TABLES_GRAPH = "tables.onnx"
-#: These can run side by side, before ``GRAPH``. In 8 bits, the wording is read in ``GRAPH`` itself.
+#: These can run side by side, before ``GRAPH``.
 MEASURES_GRAPH, WORDING_GRAPH = "measures.onnx", "wording.onnx"
 #: An input of the measures: the tokens' places, sorted by piece and then by place.
 BY_PIECE = "by_piece"

@@ -18,8 +18,9 @@ from storyseam.keras_models.base import SENTENCE_ENCODER, served_outputs, transc
 from storyseam.keras_models.fast import TABLES
 from storyseam.keras_models.layers import sentence_encoder
 from storyseam.scorer import TASKS
+from storyseam.serving.local import onnx_graphs as onnx_graphs_module
 from storyseam.serving.local.onnx_graphs import OnnxGraphs
-from storyseam.serving.local.onnx_scorer import Network
+from storyseam.serving.local.onnx_scorer import Network, network
 from tests.keras_models import toys
 
 SMALL = {"token_units": 4, "token_distances": [1, 2], "units": 6, "common_pieces": 8}
@@ -67,6 +68,19 @@ def test_a_graph_gives_the_keras_models_scores(cases, tmp_path, quantized, toler
         assert list(found) == ["scores", "kinds", "news"]
         for name, values in expected.items():
             np.testing.assert_allclose(found[name], values, atol=tolerance)
+
+
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("seed", range(3))
+def test_blocks_of_tokens_give_the_rows_of_the_whole(task, seed, monkeypatch):
+    random, graph = np.random.default_rng(seed), network(task).graph
+    sizes = random.permutation([*random.integers(1, 40, 300), 1, 1, 1500]).astype("int32")
+    text = {"ids": random.zipf(1.3, (1, sizes.sum())).clip(max=30_000).astype("int32")}
+    text["sizes"] = sizes[None]
+    whole = graph.measures(text) | graph.wording(text)
+    monkeypatch.setattr(onnx_graphs_module, "_BLOCK_TOKENS", 600)
+    for name, rows in (graph.measures(text) | graph.wording(text)).items():
+        np.testing.assert_allclose(rows, whole[name], atol=5e-3, err_msg=name)
 
 
 @pytest.mark.parametrize("adapter_units", [0, 4])
