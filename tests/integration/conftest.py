@@ -1,6 +1,7 @@
 """Real services on loopback, and the local results to compare with."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -16,6 +17,8 @@ from tests.serving.harness import free_port
 
 @contextmanager
 def service(command, port, folder, **variables):
+    if not shutil.which(command[0]):
+        pytest.fail(f"{command[0]} is not installed. docs/beam.md says what these tests need.")
     with (
         (folder / f"{port}.log").open("w") as log,
         subprocess.Popen(

@@ -10,8 +10,8 @@ import pyarrow.parquet
 import pytest
 import tensorflow as tf
 
-from storyseam import storage
-from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vocabulary
+from storyseam import bundled, storage
+from storyseam.components.artifacts import Corpus, Examples, Programmes, Topics, Vectors, Vocabulary
 from storyseam.components.data.beam import random_for
 from storyseam.components.data.clauses import ClauseCutter
 from storyseam.components.data.passage import Passage, Unpunctuator
@@ -189,6 +189,23 @@ def test_clauses_keep_every_token_and_turn_and_go_on_in_one_voice(separator):
         assert cut.evidence.tolist() == [[0 if start % 9 else 2, -1] for start in starts]
         places |= set(starts % 9)
     assert places == {0, 3, 4}  # After a comma and before "and", but not within a number.
+
+
+@pytest.mark.slow
+def test_a_share_of_clauses_adds_sentences_to_the_records_and_no_turns(tmp_path):
+    corpus = ingested(tmp_path, "speakers", train=runs.DATA["train"])
+    held_out, pieces = Programmes(f"{tmp_path}/held-out"), Vectors(str(bundled.VECTORS))
+    programmes(held_out, corpus, "speakers", 900, [])
+
+    def totals(share):
+        output, mixing = Examples(f"{tmp_path}/{share}"), Mixing(shuffles=1, clause_share=share)
+        examples(output, corpus, held_out, pieces, None, "speakers", mixing, 1, [])
+        records = read_records(output.shards("train")).as_numpy_iterator()
+        return np.sum([(record["lengths"], record["labels"].sum()) for record in records], axis=0)
+
+    (sentences, turns), (clauses, same_turns) = totals(0), totals(1)
+    assert clauses > 1.1 * sentences
+    assert same_turns == turns > 0
 
 
 def test_bare_records_keep_every_word_and_boundary():
