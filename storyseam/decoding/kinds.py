@@ -12,13 +12,17 @@ from storyseam.transcript import KINDS, Kind
 
 #: The model reads no position, so place favours one kind among those that are not stories.
 _PLACE_ODDS = 20
+#: After a story, a segment of fewer words is a station's name or a sign-off. Of the titled stories
+#: in the corpora, hardly any is so short.
+_FEWEST_STORY_WORDS = 15
 
 
 def with_kinds(cut: Cut, scores: Floats, words: NDArray, limits: Limits) -> Cut:
     """Neighbours of one kind that is not a story are joined, unless a limit needs the cut."""
-    kinds = _kinds(np.add.reduceat(scores * np.maximum(words, 1)[:, None], [0, *cut.starts]))
+    totals = np.add.reduceat(scores * np.maximum(words, 1)[:, None], [0, *cut.starts])
     if limits.stories or limits.max_words:
-        return replace(cut, kinds=kinds)
+        return replace(cut, kinds=_kinds(totals, fewest_words=0))
+    kinds = _kinds(totals)
     kept = [i for i, kind in enumerate(kinds[1:]) if kind == "story" or kind != kinds[i]]
     return replace(
         cut,
@@ -30,14 +34,18 @@ def with_kinds(cut: Cut, scores: Floats, words: NDArray, limits: Limits) -> Cut:
 
 def kind_at(totals: Floats, follows_story: bool, is_last: bool) -> Kind:
     """Of one segment of a feed. Unless it is the last, a story is taken to come after it."""
-    story = np.eye(len(KINDS))[0]
+    story = np.eye(len(KINDS))[0] * _FEWEST_STORY_WORDS
     segments = [story] * follows_story + [totals] + [story] * (not is_last)
     return _kinds(np.array(segments))[follows_story]
 
 
-def _kinds(totals: Floats) -> list[Kind]:
+def _kinds(totals: Floats, fewest_words: int = _FEWEST_STORY_WORDS) -> list[Kind]:
     """``totals`` [segments, kinds] is each kind's expected number of words."""
     stories = totals[:, 0] >= totals[:, 1:].sum(axis=1)
+    is_long = totals.sum(axis=1).round() >= fewest_words
+    signs_off = stories & ~is_long & (np.cumsum(stories & is_long) > 0)
+    # The model took it for a story, so only its place tells what else it is.
+    stories, totals = stories & ~signs_off, np.where(signs_off[:, None], 1, totals)
     if not stories.any() and len(totals) == 1:
         return ["story"]  # A lone text is what was asked about, and opens or closes nothing.
     before, after = np.cumsum(stories) > 0, np.cumsum(stories[::-1])[::-1] > 0

@@ -5,6 +5,7 @@ import pytest
 
 from storyseam.decoding.by_settings import decode_stories
 from storyseam.decoding.gaps import GapDecoder
+from storyseam.decoding.kinds import kind_at
 from storyseam.decoding.programmes import ProgrammeDecoders
 from storyseam.errors import InputError
 from storyseam.options import Limits
@@ -70,6 +71,32 @@ def test_place_decides_between_kinds_that_are_not_stories():
     outputs = {"scores": np.stack([1 - changes, changes], -1), "kinds": unsure}
     cut = decode_stories(Scores.of(outputs, {"decoder": DECODER}, 1), sentences_of(12), Limits())
     assert cut.kinds == ["opening", "story", "closing"]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "limits", "expected"),
+    [
+        ([60, 4, 60, 8], {}, ["story", "break", "story", "closing"]),
+        ([60, 15, 60], {}, ["story"] * 3),
+        ([8, 8, 8], {}, ["story"] * 3),
+        ([60, 4, 60], {"max_words": 60}, ["story"] * 3),
+        ([60, 4, 60], {"stories": 3}, ["story"] * 3),
+    ],
+)
+def test_a_few_words_after_a_story_are_a_sign_off_unless_a_limit_cut_them(sizes, limits, expected):
+    count = len(sizes)
+    outputs = {"scores": np.tile([0.01, 0.99], (count, 1)), "kinds": np.eye(4)[[0] * count]}
+    sentences = [Sentence("word " * size) for size in sizes]
+    cut = decode_stories(Scores.of(outputs, {"decoder": DECODER}, 1), sentences, Limits(**limits))
+    assert cut.kinds == expected
+
+
+def test_a_feed_has_the_same_sign_offs():
+    few, many = np.outer([4, 60], [1, 0, 0, 0])
+    assert kind_at(few, follows_story=True, is_last=False) == "break"
+    assert kind_at(few, follows_story=True, is_last=True) == "closing"
+    assert kind_at(many, follows_story=True, is_last=True) == "story"
+    assert kind_at(few, follows_story=False, is_last=False) == "story"
 
 
 def test_a_lone_segment_is_a_story_and_a_model_without_kinds_gives_none():
