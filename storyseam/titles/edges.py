@@ -1,6 +1,6 @@
 """An English phrase that begins too soon, ends too soon, or needs its context, to be a title."""
 
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile
 
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import Role
@@ -18,6 +18,7 @@ _FRAMES = frozenset(
         plenty of, handful of""".split(",")  # noqa: SIM905
 )
 _BEFORE_A_FRAME = ("main", "new", "whole", "big", "general", "live", "breaking", "quick", "closer")
+_OPEN_A_CLAUSE = ("that", "if", "whether", "while")
 _DO = ("do", "does", "did", "don't", "doesn't", "didn't")
 _CLOSE_A_QUESTION = ("do", "mean", "is", "are", "be", "like", "for", "from", "about", "with", "to")
 
@@ -54,16 +55,36 @@ def whole_question(words: list[Word], rest: list[Word], lexicon: Lexicon) -> lis
 
 
 def as_pair(first: list[Word], second: list[Word]) -> list[Word]:
-    """Empty where they are one subject twice, as "HTLCs" and "HTLC" are."""
-    one, other = (
-        {word.text.lower().removesuffix("s") for word in part} for part in (first, second)
+    """Empty where they are one subject twice, as "Russia" and "Russian troops" are."""
+    stems = ([word.text.lower().removesuffix("s") for word in part] for part in (first, second))
+    is_repeat = any(
+        one == other or (len(one) > 3 and other.startswith(one))
+        for one, other in map(sorted, product(*stems))
     )
-    return [] if one & other else [*first, Word("and"), *second]
+    return [] if is_repeat else [*first, Word("and"), *second]
+
+
+def without_cut_off_participle(words: list[Word], rest: list[Word]) -> list[Word]:
+    """ "Court throws out lawsuit filed" has lost "by Texas", and is whole without "filed"."""
+    before = words[:-1]
+    is_cut_off = rest and rest[0].role == Role.LINK and words[-1].is_participle
+    is_clause = any(word.is_finite for word in before) and before[-1].is_noun
+    return before if is_cut_off and is_clause else words
 
 
 def stands_alone(words: list[Word]) -> bool:
     """A reader of the list has nothing before the title, and nothing after it."""
-    return not (_lacks_its_other_half(words) or _points_back(words) or _ends_possessive(words))
+    faults = (_lacks_its_other_half, _lacks_a_verb, _points_back, _ends_possessive)
+    return not any(fault(words) for fault in faults)
+
+
+def _lacks_a_verb(words: list[Word]) -> bool:
+    """As "housing market while inflation" and "solving that with AI" do."""
+    after = list(takewhile(lambda word: word.text not in _OPEN_A_CLAUSE, reversed(words)))
+    return len(after) < len(words) and not any(
+        word.is_finite or word.is_gerund or word.is_participle or word.role == Role.AUXILIARY
+        for word in after
+    )
 
 
 def _points_back(words: list[Word]) -> bool:
@@ -87,6 +108,7 @@ def _lacks_its_other_half(words: list[Word]) -> bool:
     if len(after) == len(words):
         return False
     return not any(
-        word.text in ("and", "or", "versus", "vs", "people") or word.text.endswith("s")
+        word.text in ("and", "or", "versus", "vs", "people")
+        or (word.text.endswith("s") and not normal(word.text).endswith("'s"))
         for word in after
     )

@@ -53,7 +53,8 @@ def fitness(
         (-0.3, 0.3, is_clause),
         (0.45, 0.45, is_clause * np.exp(-setting.position / 30)),
         (-0.49, -0.07, np.log1p(setting.position / 10)),
-        (0.24, 0.24, form == Form.ACTION),
+        # In news, an action that names nobody tells little.
+        (0.24, -0.3, form == Form.ACTION),
         (0.58, 0.58, form == Form.QUESTION),
         (0.31, 0.31, setting.closes_question),
         # It should be specific, and to the point.

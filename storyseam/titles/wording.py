@@ -3,7 +3,13 @@
 import re
 
 from storyseam.titles.candidates import Candidates
-from storyseam.titles.edges import as_pair, framed_subject, stands_alone, whole_question
+from storyseam.titles.edges import (
+    as_pair,
+    framed_subject,
+    stands_alone,
+    whole_question,
+    without_cut_off_participle,
+)
 from storyseam.titles.grammar import MOST_WORDS, Form, Tag
 from storyseam.titles.headline import as_headline
 from storyseam.titles.lexicon import Lexicon
@@ -32,6 +38,7 @@ def title_of(candidates: Candidates, index: int) -> str:
     elif form == Form.ACTION:
         words[0].text = tokens.lexicon.spellings[tokens.lexicon.gerund[words[0].row]]
     elif form == Form.CLAUSE and tokens.english:
+        words = without_cut_off_participle(words, _words_to_a_pause(candidates, end))
         is_lead = tokens.position[candidates.phrases.tokens[first]] < _LEAD_WORDS
         words = as_headline(words, tokens.lexicon, candidates.news[index] > 0.5, is_lead)
     elif form == Form.QUESTION and marks[end - 1] != Mark.QUESTION:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from storyseam.titles.edges import as_pair, stands_alone
+from storyseam.titles.edges import as_pair, stands_alone, without_cut_off_participle
 from storyseam.titles.roles import Role, roles
 from storyseam.titles.word import Word
 from tests.titles.test_titles import title
@@ -84,3 +84,29 @@ def test_a_pair_is_two_subjects():
         "and",
         "fees",
     ]
+
+
+@pytest.mark.parametrize(("one", "other"), [("Russian troops", "Russia"), ("data", "datasets")])
+def test_a_word_is_not_paired_with_one_made_from_it(one, other):
+    assert as_pair(words(one), words(other)) == as_pair(words(other), words(one)) == []
+    assert as_pair(words("AI"), words("airlines"))
+
+
+def test_a_possessive_is_not_the_plural_that_between_needs():
+    assert not stands_alone(words("difference between Ana's bakery"))
+    assert stands_alone(words("difference between bakeries"))
+
+
+def test_a_clause_that_is_opened_needs_its_verb():
+    assert not stands_alone(words("housing market while inflation"))
+    assert not stands_alone(words("solving that with software"))
+    assert stands_alone(words("signs that prices are falling"))
+
+
+def test_a_clause_does_not_end_on_a_participle_that_lost_its_phrase():
+    clause = [Word("court", is_noun=True), Word("drops", is_finite=True)]
+    clause += [Word("lawsuit", is_noun=True), Word("filed", is_participle=True)]
+    assert without_cut_off_participle(clause, words("by Texas")) == clause[:-1]
+    assert without_cut_off_participle(clause, []) == clause
+    passive = [clause[2], Word("was", Role.AUXILIARY, is_finite=True), clause[3]]
+    assert without_cut_off_participle(passive, words("by Texas")) == passive
