@@ -36,7 +36,7 @@ def calibrate(
     task: Task,
     decoding: Decoding,
 ) -> None:
-    corpora = _score(TrainedScorer(weights, vocabulary), held_out, task)
+    corpora = _with_a_say(_score(TrainedScorer(weights, vocabulary), held_out, task))
     usual = start.decoder() if start else None
     if topics:
         f1, settings = _topic_decoder(corpora, topics, decoding)
@@ -60,6 +60,12 @@ def _score(scorer: TrainedScorer, held_out: Programmes, task: Task) -> Corpora:
             corpora[corpus].append(Scored(hidden.sentences, scores, positions[:-1], true))
             words[corpus] += positions[-1]
     return corpora
+
+
+def _with_a_say(corpora: Corpora) -> Corpora:
+    """With no true boundary, F1 falls from 1 to 0 at one false alarm, which outweighs the rest."""
+    cut = {name: each for name, each in corpora.items() if any(one.true_starts for one in each)}
+    return cut or corpora
 
 
 def _topic_decoder(corpora: Corpora, topics: Topics, decoding: Decoding) -> tuple[float, Settings]:
