@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
+from storyseam.cli import main
 from storyseam.cli.commands.serve import command
 from storyseam.serving.deploy.stock_ops import ops_outside_stock_server
 from storyseam.serving.server.metrics import METRICS_PATH
@@ -17,6 +18,11 @@ from tensorflow.python.framework import op_def_registry
 from storyseam.serving.server import config
 
 DEPLOY = REPOSITORY / "serving" / "deploy"
+
+
+def serve_parameters(arguments):
+    """With the group's settings, since a command keeps the help flags of its first use."""
+    return command.make_context("serve", arguments, **main.context_settings).params
 
 
 def test_a_model_of_stock_ops_passes(exports):
@@ -60,7 +66,7 @@ POD = {each["name"]: each for each in DEPLOYMENT["spec"]["template"]["spec"]["co
 def test_the_manifests_flags_suit_the_embedded_server_and_name_real_files():
     for flags in (COMPOSE["storyseam"]["command"], POD["serving"]["args"]):
         local = [flag.replace("=/config/", f"={DEPLOY}/") for flag in flags]
-        parameters = command.make_context("serve", local).params
+        parameters = serve_parameters(local)
         assert parameters["model_config_file"] == DEPLOY / "models.config"
         assert parameters["batching_parameters_file"] == str(DEPLOY / "batching.config")
 
@@ -71,7 +77,7 @@ def test_the_manifests_put_the_endpoint_in_front_of_a_server_that_runs_every_exp
         ("storyseam", COMPOSE["segment"]["command"], COMPOSE["storyseam"]["command"]),
         ("127.0.0.1", POD["segment"]["args"], POD["serving"]["args"]),
     ]:
-        front = command.make_context("serve", list(flags)).params
+        front = serve_parameters(list(flags))
         backend = urlsplit(front["backend"])
         assert (backend.scheme, backend.hostname) == ("grpc", host)
         assert f"--port={backend.port}" in backend_flags
