@@ -1,6 +1,6 @@
 """An English phrase that begins too soon, ends too soon, or needs its context, to be a title."""
 
-from itertools import pairwise, product, takewhile
+from itertools import pairwise, product
 
 from storyseam.titles.lexicon import Lexicon
 from storyseam.titles.roles import Role
@@ -80,8 +80,8 @@ def stands_alone(words: list[Word]) -> bool:
 
 def _lacks_a_verb(words: list[Word]) -> bool:
     """As "housing market while inflation" and "solving that with AI" do."""
-    after = list(takewhile(lambda word: word.text not in _OPEN_A_CLAUSE, reversed(words)))
-    return len(after) < len(words) and not any(
+    after = _after_the_last(_OPEN_A_CLAUSE, words)
+    return after is not None and not any(
         word.is_finite or word.is_gerund or word.is_participle or word.role == Role.AUXILIARY
         for word in after
     )
@@ -104,11 +104,15 @@ def _ends_possessive(words: list[Word]) -> bool:
 
 def _lacks_its_other_half(words: list[Word]) -> bool:
     """As "the choice between a career" does, and "links between cities" does not."""
-    after = list(takewhile(lambda word: word.text != "between", reversed(words)))
-    if len(after) == len(words):
-        return False
-    return not any(
+    after = _after_the_last(("between",), words)
+    return after is not None and not any(
         word.text in ("and", "or", "versus", "vs", "people")
         or (word.text.endswith("s") and not normal(word.text).endswith("'s"))
         for word in after
     )
+
+
+def _after_the_last(links: tuple[str, ...], words: list[Word]) -> list[Word] | None:
+    """None where the words have none of those links."""
+    places = [at for at, word in enumerate(words) if word.text in links]
+    return words[places[-1] + 1 :] if places else None
