@@ -1,8 +1,8 @@
 # ruff: noqa: RUF001
 """Cut running text into sentences.
 
-Captions in capitals and recognizer output in lower case split like prose. Case matters in one
-place only: whether a dash or an ellipsis is a hesitation or the end of a sentence.
+Captions in capitals and recognizer output in lower case split like prose. Case matters only
+where punctuation leaves doubt: after a dash or an ellipsis, and where a listener breaks in.
 """
 
 import re
@@ -38,15 +38,24 @@ _SHORT_FORMS = frozenset(f"{_TITLES}|{_SHORTENED}|{_NUMBERED}".split("|"))
 _SIGNS = ".?!…。？！\n—–-"
 #: Most stops follow a plain word of four letters or more, and need no closer look.
 _NO_LONG_SHORT_FORM = "".join(rf"(?<!(?i:{form})\.)" for form in sorted(_SHORT_FORMS) if form[3:])
+#: A listener's responses. Unlike "Yes", "Right" and "OK", they have a capital only as a first word.
+_BACKCHANNELS = ("Yeah", "Yep", "Okay", "Uh-huh", "Um-hum", "Mm-hmm", "Mhm", "Mm", "Hmm")
+_INITIALS = "".join(word[0] for word in _BACKCHANNELS)
+_AFTER_AN_INITIAL = "|".join(f"(?<={word[0]}){word[1:]}" for word in _BACKCHANNELS)
 _CANDIDATE = re.compile(
-    rf"""[{_SIGNS}]
+    rf"""[{_INITIALS}{_SIGNS}]
     (?:
         (?<=\n) (?P<paragraph>[^\S\n]*\n | (?=-[ ]?[^\W\d]))   # or a subtitle's dialogue dash
       | (?<=[。？！]) [」』”]?
       | (?P<sure> (?<=[a-z]{{4}}\.) {_NO_LONG_SHORT_FORM} (?=\s) (?![ ]\.[ \n]) | (?<=[?!]) (?=\s))
-      | (?<!\n) [\"'”’)\]*]{{0,3}} (?=\s)
+      | (?<=\s[A-Z]) (?P<backchannel> (?=(?:{_AFTER_AN_INITIAL})[,.?!]) )
+      | (?<![\nA-Z]) [\"'”’)\]*]{{0,3}} (?=\s)
     )""",
     re.VERBOSE,
+)
+#: Words with no stop, which do not bring in a quotation.
+_UNFINISHED = re.compile(
+    r"[a-z](?<!\bsay)(?<!\bsays)(?<!\bsaid)(?<!\bsaying)(?<!\blike)(?<!\bthink)(?<!\bthought),?\s+\Z"
 )
 _TITLE = re.compile(rf"(?i)(?<![\w'’.])(?:{_TITLES}|v|e\.g|i\.e)$")
 _ABBREVIATION = re.compile(rf"(?i)(?<![\w'’&-])(?:[a-hj-z]|(?<=\.)i|ph\.d|{_SHORTENED})$")
@@ -156,7 +165,7 @@ def _shortest_sentence(text: str, marks: int) -> int:
             f"is {most:,}. If they are not changes, remove their labels or marks."
         )
     most = _FREE_SENTENCES + size // _BYTES_A_SENTENCE
-    is_dense = sum(map(text.count, _SIGNS)) > most
+    is_dense = sum(map(text.count, _SIGNS + ",")) > most
     is_dense = is_dense and any(islice(_CANDIDATE.finditer(text), most, None))
     return _UNIT_CHARACTERS if is_dense else 0
 
@@ -167,7 +176,7 @@ def _cuts(
     while start < end:
         for candidate in _CANDIDATE.finditer(text, start + shortest, end):
             if candidate.lastgroup == "sure" or _ends(text, candidate, fresh_start):
-                yield (start := candidate.end())
+                yield (start := candidate.end() - (candidate.lastgroup == "backchannel"))
                 if shortest:
                     break
         else:
@@ -189,8 +198,10 @@ def _spans(
 
 
 def _ends(text: str, candidate: re.Match[str], fresh_start: re.Pattern[str]) -> bool:
-    """Whether a sentence ends at this punctuation."""
+    """Whether a sentence ends at this punctuation, or before this backchannel."""
     at, after = candidate.span()
+    if candidate.lastgroup == "backchannel":
+        return bool(_UNFINISHED.search(text, max(at - 16, 0), at))
     sign, previous = text[at], text[at - 1 : at]
     if sign in "-—–":
         is_dash = sign != "-" or previous in "- "

@@ -28,6 +28,31 @@ def test_sentence_ends_in_any_case(marked, case):
     assert split(case(marked.replace("|", " "))) == case(marked).split("|")
 
 
+@pytest.mark.parametrize("space", [" ", "  ", "\n", "\r\n"])
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "We could move the shed|Yeah.|Or we could sell it.",
+        "It rained all week, you know,|Mm-hmm.|So we stayed in.",
+        "I put it under the|Okay, I see it.",
+        "She said, Yeah, why not?",
+        "And I was like Okay, fine.",
+        "Most of the town voted Yes.",
+        "They played the Yeah Yeah Yeahs all night.",
+        "WE COULD, YEAH, MOVE THE SHED.",
+        "we could, yeah, move the shed.",
+    ],
+)
+def test_a_listener_who_breaks_in_starts_a_sentence(marked, space):
+    spaced = marked.replace(" ", space)
+    assert split(spaced.replace("|", space)) == spaced.split("|")
+
+
+def test_text_that_is_dense_with_backchannels_is_joined():
+    text = "a Mm, " * 20_000
+    assert len(split_text(text)) < len(text) / 20
+
+
 def test_paragraphs_end_sentences_and_wrapped_lines_do_not():
     assert split("Floods\n \nThe river rose\nall night.") == [
         "Floods",
@@ -109,6 +134,7 @@ PIECES = [
     "—",
     '"',
     "é",
+    "Yeah,",
     " ",
     " ",
     "\n",
