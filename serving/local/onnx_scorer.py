@@ -1,8 +1,9 @@
 """Run the bundled models in this process without TensorFlow, on two cores."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache, partial
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, partial, reduce
 from itertools import tee
+from operator import or_
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +13,13 @@ from storyseam import bundled
 from storyseam.scorer import TASKS, PreparedText, Scorer, Scores, ScoresByTask, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
 from storyseam.serving.local.onnx_graphs import Arrays, OnnxGraphs
-from storyseam.serving.local.two_cores import TwoCores
+from storyseam.serving.local.two_cores import Job, TwoCores, finish
 from storyseam.serving.windows import Window, windows
 from storyseam.text.languages import is_english, turns_are_guessed
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
 
-#: In sentences.
-_WORTH_A_THREAD = 120
+#: In sentences. A shorter text is one job for each task.
+_WORTH_STAGES = 120
 
 
 class Network:
@@ -66,60 +67,77 @@ class FastScorer(Scorer):
     def score(self, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
         """``multilingual`` finds the stories of other languages, and nothing finds their turns."""
         if self._name != bundled.MULTILINGUAL and is_english(text.language):
-            return self._score(self._name, text, tasks)
+            return _score(self._name, text, tasks)
         parts: dict[Task, Mapping[Task, Scores]] = {}
         if "speakers" in tasks and turns_are_guessed(text.language):
-            parts["speakers"] = self._score("fast", text, ["speakers"])
+            parts["speakers"] = _score("fast", text, ["speakers"])
         if "stories" in tasks:
-            parts["stories"] = self._score(bundled.MULTILINGUAL, text, ["stories"])
+            parts["stories"] = _score(bundled.MULTILINGUAL, text, ["stories"])
         return ScoresByTask(parts, lambda task: parts[task][task])
-
-    def _score(
-        self, name: str, text: PreparedText, tasks: Collection[Task]
-    ) -> Mapping[Task, Scores]:
-        def own(task: Task) -> Network:
-            return network(task, name if task == "stories" else "fast")
-
-        def score(task: Task, inputs: Arrays, window: Window) -> Scores:
-            inputs = inputs | wording() if task == "stories" else inputs
-            return own(task).score(inputs, evidence[task], window)
-
-        cores, plan = TwoCores(), list(windows(text.sentences))
-        evidence = {t: evidence_input(text.evidence(t), len(text.sentences)) for t in tasks}
-        # On first use, each thread loads one network. Both need the tables.
-        _tables(_vectors(name))
-        loading = cores.begin(partial(own, task) for task in tasks if task == "speakers")
-        texts: Iterable[Arrays] = (
-            text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan
-        )
-        wording: Callable[[], Arrays] = dict
-        if "stories" in tasks:
-            graphs = own("stories").graph
-            if len(plan) == 1 and len(text.sentences) >= _WORTH_A_THREAD:
-                # Nothing can go on until the stories are scored, so both cores make a start.
-                (tokens,) = texts
-                reading = cores.begin([partial(graphs.wording, tokens)])
-                texts, wording = [tokens | graphs.measures(tokens)], lambda: reading()[0]
-        # Turns come first, since the caller asks for stories first and so scores those itself.
-        order = sorted(tasks, key=lambda task: task == "stories")
-        parts = {
-            task: cores.begin(
-                partial(score, task, *each) for each in zip(inputs, plan, strict=True)
-            )
-            for task, inputs in zip(order, tee(texts, len(order)), strict=True)
-        }
-
-        def finish(task: Task) -> Scores:
-            if task == "speakers":
-                loading()
-            return Scores.join(parts[task]())
-
-        scores = ScoresByTask(tasks, finish)
-        cores.end_with(scores)
-        return scores
 
     def close(self) -> None:
         """There is no connection to release."""
+
+
+class _Schedule:
+    """One transcript's jobs, which begin at once."""
+
+    def __init__(self, name: str, text: PreparedText, tasks: Collection[Task]) -> None:
+        self.cores = TwoCores()
+        self._evidence = {t: evidence_input(text.evidence(t), len(text.sentences)) for t in tasks}
+        # On first use, each thread loads one network. Both need the tables.
+        _tables(_vectors(name))
+        self._networks: dict[Task, Job[Network]] = {}
+        if "stories" in tasks:
+            self._networks["stories"] = Job(partial(network, "stories", name))
+        if "speakers" in tasks:
+            self._networks["speakers"] = self.cores.begin(partial(network, "speakers", "fast"))
+        self._parts: dict[Task, list[Job[Scores]]] = {}
+        self._wordings: dict[Task, Job[Arrays]] = {}
+
+        plan = list(windows(text.sentences))
+        texts = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
+        if len(plan) == 1 and len(text.sentences) >= _WORTH_STAGES:
+            self._begin_by_stage(next(texts), plan[0])
+        else:
+            self._begin_by_window(zip(texts, plan, strict=True))
+
+    def scores(self, task: Task) -> Scores:
+        return Scores.join(finish(self._parts[task], meanwhile=self._wordings.values()))
+
+    def _begin_by_window(self, plan: Iterable[tuple[Arrays, Window]]) -> None:
+        # Turns come first, since the caller asks for stories first and so scores those itself.
+        tasks = [*reversed(self._networks)]
+        for task, own in zip(tasks, tee(plan, len(tasks)), strict=True):
+            self._parts[task] = [self._begin(task, *each) for each in own]
+
+    def _begin_by_stage(self, tokens: Arrays, window: Window) -> None:
+        """Nothing can go on until the stories are scored, so both cores start on those."""
+        first, *_ = self._networks.values()
+        measures = Job(partial(first().graph.measures, tokens))
+        for task in self._networks:
+            self._wordings[task] = self.cores.begin(partial(self._wording, task, tokens))
+            self._parts[task] = [self._begin(task, tokens, window, self._wordings[task], measures)]
+        measures()
+
+    def _wording(self, task: Task, tokens: Arrays) -> Arrays:
+        return self._networks[task]().graph.wording(tokens)
+
+    def _begin(
+        self, task: Task, tokens: Arrays, window: Window, *stages: Job[Arrays]
+    ) -> Job[Scores]:
+        def score() -> Scores:
+            inputs = reduce(or_, (stage() for stage in stages), tokens)
+            return self._networks[task]().score(inputs, self._evidence[task], window)
+
+        return self.cores.begin(score)
+
+
+def _score(name: str, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
+    schedule = _Schedule(name, text, tasks)
+    scores = ScoresByTask(tasks, schedule.scores)
+    schedule.cores.end_with(scores)
+    return scores
 
 
 network = cache(Network)
