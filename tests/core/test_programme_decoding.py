@@ -73,6 +73,27 @@ def test_place_decides_between_kinds_that_are_not_stories():
     assert cut.kinds == ["opening", "story", "closing"]
 
 
+STORY, OPENING = [1, 0, 0, 0], [0, 1, 0, 0]
+GREETING, FAREWELL = [0.7, 0.3, 0, 0], [0.7, 0, 0, 0.3]
+
+
+@pytest.mark.parametrize(
+    ("segments", "words", "expected"),
+    [
+        ([GREETING, STORY, FAREWELL], 80, "opening story closing"),
+        ([GREETING, STORY, FAREWELL], 800, "story story story"),
+        ([FAREWELL, GREETING, FAREWELL, GREETING], 80, "story story story story"),
+        ([GREETING, OPENING, STORY], 80, "story opening story"),
+        ([GREETING], 80, "story"),
+    ],
+)
+def test_a_short_segment_at_either_end_needs_less_to_open_or_close(segments, words, expected):
+    outputs = {"scores": np.tile([0.01, 0.99], (len(segments), 1)), "kinds": np.array(segments)}
+    sentences = [Sentence("word " * words)] * len(segments)
+    cut = decode_stories(Scores.of(outputs, {"decoder": DECODER}, 1), sentences, Limits())
+    assert cut.kinds == expected.split()
+
+
 @pytest.mark.parametrize(
     ("sizes", "limits", "expected"),
     [
