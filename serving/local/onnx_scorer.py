@@ -1,9 +1,8 @@
 """Run the bundled models in this process without TensorFlow, on two cores."""
 
-from collections.abc import Collection, Iterable, Mapping
-from functools import cache, partial, reduce
+from collections.abc import Collection, Mapping
+from functools import cache, partial
 from itertools import tee
-from operator import or_
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +17,8 @@ from storyseam.serving.windows import Window, windows
 from storyseam.text.languages import is_english, turns_are_guessed
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
 
-#: In sentences. A shorter text is one job for each task.
-_WORTH_STAGES = 120
+#: In sentences. Of a shorter text, each task measures the cohesion for itself.
+_WORTH_SHARING = 120
 
 
 class Network:
@@ -79,65 +78,44 @@ class FastScorer(Scorer):
         """There is no connection to release."""
 
 
-class _Schedule:
-    """One transcript's jobs, which begin at once."""
-
-    def __init__(self, name: str, text: PreparedText, tasks: Collection[Task]) -> None:
-        self.cores = TwoCores()
-        self._evidence = {t: evidence_input(text.evidence(t), len(text.sentences)) for t in tasks}
-        # On first use, each thread loads one network. Both need the tables.
-        _tables(_vectors(name))
-        self._networks: dict[Task, Job[Network]] = {}
-        if "stories" in tasks:
-            self._networks["stories"] = Job(partial(network, "stories", name))
-        if "speakers" in tasks:
-            self._networks["speakers"] = self.cores.begin(partial(network, "speakers", "fast"))
-        self._parts: dict[Task, list[Job[Scores]]] = {}
-        self._wordings: dict[Task, Job[Arrays]] = {}
-
-        plan = list(windows(text.sentences))
-        texts = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
-        if len(plan) == 1 and len(text.sentences) >= _WORTH_STAGES:
-            self._begin_by_stage(next(texts), plan[0])
-        else:
-            self._begin_by_window(zip(texts, plan, strict=True))
-
-    def scores(self, task: Task) -> Scores:
-        return Scores.join(finish(self._parts[task], meanwhile=self._wordings.values()))
-
-    def _begin_by_window(self, plan: Iterable[tuple[Arrays, Window]]) -> None:
-        # Turns come first, since the caller asks for stories first and so scores those itself.
-        tasks = [*reversed(self._networks)]
-        for task, own in zip(tasks, tee(plan, len(tasks)), strict=True):
-            self._parts[task] = [self._begin(task, *each) for each in own]
-
-    def _begin_by_stage(self, tokens: Arrays, window: Window) -> None:
-        """Nothing can go on until the stories are scored, so both cores start on those."""
-        first, *_ = self._networks.values()
-        measures = Job(partial(first().graph.measures, tokens))
-        for task in self._networks:
-            self._wordings[task] = self.cores.begin(partial(self._wording, task, tokens))
-            self._parts[task] = [self._begin(task, tokens, window, self._wordings[task], measures)]
-        measures()
-
-    def _wording(self, task: Task, tokens: Arrays) -> Arrays:
-        return self._networks[task]().graph.wording(tokens)
-
-    def _begin(
-        self, task: Task, tokens: Arrays, window: Window, *stages: Job[Arrays]
-    ) -> Job[Scores]:
-        def score() -> Scores:
-            inputs = reduce(or_, (stage() for stage in stages), tokens)
-            return self._networks[task]().score(inputs, self._evidence[task], window)
-
-        return self.cores.begin(score)
-
-
 def _score(name: str, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
-    schedule = _Schedule(name, text, tasks)
-    scores = ScoresByTask(tasks, schedule.scores)
-    schedule.cores.end_with(scores)
+    """There is a job for each task and window."""
+    cores, plan = TwoCores(), list(windows(text.sentences))
+    networks = _networks(name, tasks, cores)
+    evidence = {task: evidence_input(text.evidence(task), len(text.sentences)) for task in tasks}
+    texts = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
+
+    def score(task: Task, tokens: Arrays, window: Window, measures: Job | None = None) -> Scores:
+        own = networks[task]()
+        inputs = tokens | own.graph.wording(tokens) | measures() if measures else tokens
+        return own.score(inputs, evidence[task], window)
+
+    if len(plan) == 1 and len(text.sentences) >= _WORTH_SHARING:
+        # Nothing can go on until the stories are scored, so both cores start on those.
+        (tokens,), (first, *_) = texts, networks.values()
+        measures = Job(partial(first().graph.measures, tokens))
+        jobs = {t: [cores.begin(partial(score, t, tokens, plan[0], measures))] for t in networks}
+        measures()
+    else:
+        # Turns come first, since the caller asks for stories first and so scores those itself.
+        jobs = {
+            task: [cores.begin(partial(score, task, *each)) for each in zip(own, plan, strict=True)]
+            for task, own in zip(reversed(networks), tee(texts, len(networks)), strict=True)
+        }
+    scores = ScoresByTask(tasks, lambda task: Scores.join(finish(jobs[task])))
+    cores.end_with(scores)
     return scores
+
+
+def _networks(name: str, tasks: Collection[Task], cores: TwoCores) -> dict[Task, Job[Network]]:
+    """That of stories is first. On first use, each thread loads one."""
+    _tables(_vectors(name))  # Both need them.
+    networks: dict[Task, Job[Network]] = {}
+    if "stories" in tasks:
+        networks["stories"] = Job(partial(network, "stories", name))
+    if "speakers" in tasks:
+        networks["speakers"] = cores.begin(partial(network, "speakers", "fast"))
+    return networks
 
 
 network = cache(Network)

@@ -1,7 +1,7 @@
 """Share jobs between the caller's thread and one more."""
 
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 from typing import Generic, TypeVar
@@ -49,8 +49,8 @@ class TwoCores:
         weakref.finalize(owner, self._thread.shutdown, wait=False, cancel_futures=True)
 
 
-def finish(jobs: list[Job[T]], meanwhile: Iterable[Job] = ()) -> list[T]:
-    """Their results. Before it waits, this thread does those that are free, and then the others."""
-    for job in (*jobs, *meanwhile):
+def finish(jobs: list[Job[T]]) -> list[T]:
+    """Their results. Before it waits for any, this thread does those that are free."""
+    for job in jobs:
         job.run_unless_taken()
     return [job() for job in jobs]

@@ -275,7 +275,7 @@ def test_real_programmes_score_as_documented(segmenter, corpus, task, floor):
 def test_stages_that_run_side_by_side_give_the_same_scores(monkeypatch):
     found = []
     for fewest in (1, len(TEXTS) + 1):
-        monkeypatch.setattr(onnx_scorer, "_WORTH_STAGES", fewest)
+        monkeypatch.setattr(onnx_scorer, "_WORTH_SHARING", fewest)
         scores = FastScorer().score(PreparedText(TEXTS), ["stories", "speakers"])
         found.append([each.values.tolist() for each in scores.values()])
     assert found[0] == found[1]

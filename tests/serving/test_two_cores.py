@@ -32,15 +32,6 @@ def test_every_job_is_done_once_however_many_need_it():
     assert sorted(done) == list(range(-1, 2000))
 
 
-def test_the_caller_does_other_work_rather_than_wait():
-    cores, begun, other_is_done = TwoCores(), Event(), Event()
-    awaited = cores.begin(lambda: begun.set() or other_is_done.wait(60))
-    other = cores.begin(lambda: other_is_done.set() or get_ident())
-    assert begun.wait(60)
-    assert finish([awaited], meanwhile=[other]) == [True]
-    assert other() == get_ident()
-
-
 @pytest.mark.parametrize("on_the_second_thread", [True, False])
 def test_an_error_reaches_the_caller(on_the_second_thread):
     cores, go_on, failed = TwoCores(), Event(), Event()
