@@ -31,7 +31,7 @@ def sensitivity_bias(gains: Floats, sensitivity: float, by_count: bool) -> float
     In talk, peaks are all of middling height, so a small bias would halve or double their number.
     """
     # The tails are clipped, so that 0 and 1 still mean "fewest" and "most".
-    clipped = np.clip(sensitivity, 0.01, 0.99)
+    clipped = min(max(sensitivity, 0.01), 0.99)
     log_odds = float(np.log(clipped / (1 - clipped)))
     if not by_count or not log_odds:
         return 1.5 * log_odds

@@ -1,6 +1,6 @@
 """Publishers give a long programme longer chapters, rather than many more of them."""
 
-import numpy as np
+from math import exp, log
 
 #: A model's scores are those for a programme of the usual length, an hour.
 _SHORTEST_WORDS, _USUAL_WORDS, _LONGEST_WORDS = 3_000, 10_000, 30_000
@@ -14,7 +14,7 @@ _PULL, _LEAST, _MOST = 0.35, 0.6, 1.8
 
 def length_bias(words: int) -> float:
     """What a conversation's length adds to the log odds of a chapter at each gap."""
-    return -_POWER * float(np.log(np.clip(words, _SHORTEST_WORDS, _LONGEST_WORDS) / _USUAL_WORDS))
+    return -_POWER * log(min(max(words, _SHORTEST_WORDS), _LONGEST_WORDS) / _USUAL_WORDS)
 
 
 def count_bias(expected: float, words: int) -> float:
@@ -22,5 +22,5 @@ def count_bias(expected: float, words: int) -> float:
 
     A model is too faint on shows that are new to it, and too keen on some that it knows.
     """
-    usual = _USUAL_CHAPTERS * words / _USUAL_WORDS * np.exp(length_bias(words))
-    return float(np.log(np.clip((usual / max(expected, 1e-9)) ** _PULL, _LEAST, _MOST)))
+    usual = _USUAL_CHAPTERS * words / _USUAL_WORDS * exp(length_bias(words))
+    return log(min(max((usual / max(float(expected), 1e-9)) ** _PULL, _LEAST), _MOST))
