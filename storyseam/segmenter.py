@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Self
 
@@ -21,6 +22,7 @@ from storyseam.stream import Stream
 from storyseam.text import size_limit
 from storyseam.text.speaker_marks import has_all_turns
 from storyseam.transcript import Sentence, Transcript
+from storyseam.two_cores import Job
 
 #: Enough for any use, and few enough that every transport gives the same digits nearly always.
 _DIGITS = 4
@@ -76,15 +78,17 @@ class Segmenter:
 
         text = PreparedText.of(transcript)
         scores = self._scorer.score(text, TASKS if find_turns else ["stories"])
-        words = word_counts(sentences)
-        prepared = self._describer.prepare(text.sentences, language)
+        # The second thread does these while this one waits for the scores, or computes them.
+        prepared = Job(partial(self._describer.prepare, text.sentences, language)).offer()
+        words = Job(partial(word_counts, sentences)).offer()
 
-        cut = decode_stories(scores["stories"], sentences, options.limits, words)
+        cut = decode_stories(scores["stories"], sentences, options.limits, words())
         if keep:
             cut = kept.own_cut(transcript, cut)
         own_titles = transcript.titles if keep else ()
+        spoken = prepared()
         descriptions = self._describer.describe(
-            text.sentences, cut.starts, cut.kinds, own_titles, language=language, prepared=prepared
+            text.sentences, cut.starts, cut.kinds, own_titles, language=language, prepared=spoken
         )
         described = _stories(cut, sentences, descriptions)
         turn_cut, models = None, {"stories": scores["stories"].model}

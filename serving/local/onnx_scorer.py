@@ -12,13 +12,10 @@ from storyseam import bundled
 from storyseam.scorer import TASKS, PreparedText, Scorer, Scores, ScoresByTask, Task
 from storyseam.serving.local.model_inputs import evidence_input, text_inputs
 from storyseam.serving.local.onnx_graphs import Arrays, OnnxGraphs
-from storyseam.serving.local.two_cores import Job, TwoCores, finish
 from storyseam.serving.windows import Window, windows
 from storyseam.text.languages import is_english, turns_are_guessed
 from storyseam.text.tokenizer import TextPreparation, Tokenizer
-
-#: In sentences. Of a shorter text, each task measures the cohesion for itself.
-_WORTH_SHARING = 120
+from storyseam.two_cores import Job, finish
 
 
 class Network:
@@ -49,10 +46,7 @@ class Network:
 
 
 class FastScorer(Scorer):
-    """The caller's thread tokenizes, once for both tasks, and is then free for other work.
-
-    A second thread runs the networks, but for the part that the caller would only wait for.
-    """
+    """The caller's thread tokenizes, once for both tasks, and shares the rest with one more."""
 
     def __init__(self, name: str = "fast") -> None:
         self._name = name
@@ -80,8 +74,7 @@ class FastScorer(Scorer):
 
 def _score(name: str, text: PreparedText, tasks: Collection[Task]) -> Mapping[Task, Scores]:
     """There is a job for each task and window."""
-    cores, plan = TwoCores(), list(windows(text.sentences))
-    networks = _networks(name, tasks, cores)
+    plan, networks = list(windows(text.sentences)), _networks(name, tasks)
     evidence = {task: evidence_input(text.evidence(task), len(text.sentences)) for task in tasks}
     texts = (text_inputs(tokenizer(name), text.sentences[window.sent]) for window in plan)
 
@@ -90,31 +83,40 @@ def _score(name: str, text: PreparedText, tasks: Collection[Task]) -> Mapping[Ta
         inputs = tokens | own.graph.wording(tokens) | measures() if measures else tokens
         return own.score(inputs, evidence[task], window)
 
-    if len(plan) == 1 and len(text.sentences) >= _WORTH_SHARING:
-        # Nothing can go on until the stories are scored, so both cores start on those.
+    if len(plan) == 1:
         (tokens,), (first, *_) = texts, networks.values()
-        measures = Job(partial(first().graph.measures, tokens))
-        jobs = {t: [cores.begin(partial(score, t, tokens, plan[0], measures))] for t in networks}
-        measures()
-    else:
-        # Turns come first, since the caller asks for stories first and so scores those itself.
-        jobs = {
-            task: [cores.begin(partial(score, task, *each)) for each in zip(own, plan, strict=True)]
-            for task, own in zip(reversed(networks), tee(texts, len(networks)), strict=True)
-        }
-    scores = ScoresByTask(tasks, lambda task: Scores.join(finish(jobs[task])))
-    cores.end_with(scores)
-    return scores
+        measures = Job(partial(first().graph.measures, tokens)).offer()
+        whole = {task: Job(partial(score, task, tokens, plan[0], measures)) for task in networks}
+        return _stories_first(whole)
+    # Turns come first, since the caller asks for stories first and so scores those itself.
+    jobs = {
+        task: [Job(partial(score, task, *each)).offer() for each in zip(own, plan, strict=True)]
+        for task, own in zip(reversed(networks), tee(texts, len(networks)), strict=True)
+    }
+    return ScoresByTask(tasks, lambda task: Scores.join(finish(jobs[task])))
 
 
-def _networks(name: str, tasks: Collection[Task], cores: TwoCores) -> dict[Task, Job[Network]]:
+def _stories_first(jobs: dict[Task, Job[Scores]]) -> ScoresByTask:
+    """The caller scores them. Turns queue only then, behind the work that it has offered since."""
+    if "stories" not in jobs:
+        jobs["speakers"].offer()
+
+    def wait(task: Task) -> Scores:
+        if task == "stories" and "speakers" in jobs:
+            jobs["speakers"].offer()
+        return jobs[task]()
+
+    return ScoresByTask(jobs, wait)
+
+
+def _networks(name: str, tasks: Collection[Task]) -> dict[Task, Job[Network]]:
     """That of stories is first. On first use, each thread loads one."""
     _tables(_vectors(name))  # Both need them.
     networks: dict[Task, Job[Network]] = {}
     if "stories" in tasks:
         networks["stories"] = Job(partial(network, "stories", name))
     if "speakers" in tasks:
-        networks["speakers"] = cores.begin(partial(network, "speakers", "fast"))
+        networks["speakers"] = Job(partial(network, "speakers", "fast")).offer()
     return networks
 
 
@@ -136,5 +138,6 @@ def _tables(vectors: Path) -> Arrays:
         return dict(packed)
 
 
+@cache
 def _vectors(name: str) -> Path:
     return bundled.vectors(bundled.pieces_of(name, "stories"))

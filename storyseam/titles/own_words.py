@@ -18,6 +18,7 @@ from storyseam.titles.terms import Terms
 from storyseam.titles.tokens import Tokens
 from storyseam.titles.weights import Weights
 from storyseam.titles.wording import capitalized, in_title_case, title_of, usual_case
+from storyseam.two_cores import Job
 from storyseam.words import count_words, join_lines
 
 MAX_CHARACTERS = 80
@@ -72,10 +73,12 @@ def _describe_group(
     salience = terms.salience(weights)
     passages = Passages(terms, salience)
     chosen = passages.for_titles(np.array([title is None for title in fixed]))
+    # The second thread finds these while this one runs the grammar's networks.
+    beside_titles = Job(lambda: (keywords(terms, salience), passages.summaries())).offer()
     candidates = Candidates(terms, salience, chosen, weights)
+    found = zip(fixed, *beside_titles(), strict=True)
     scores = candidates.scores(weights)
     best = best_by_group(candidates.story, scores, tokens.stories, _TRIED)
-    found = zip(fixed, keywords(terms, salience), passages.summaries(), strict=True)
     for story, (title, words, summary) in enumerate(found):
         if title is None:
             offered = (title_of(candidates, at) for at in best[story] if scores[at] > 0)

@@ -21,7 +21,9 @@ from storyseam.options import Options
 from storyseam.scorer import PreparedText, evidence_of
 from storyseam.serving import windows
 from storyseam.serving.local import onnx_scorer
+from storyseam.serving.local.model_inputs import evidence_input, text_inputs
 from storyseam.serving.local.onnx_scorer import FastScorer
+from storyseam.serving.windows import Window
 from tests.shared_data import REPOSITORY, SHARED, needs_shared
 
 PROGRAMMES = [
@@ -272,10 +274,10 @@ def test_real_programmes_score_as_documented(segmenter, corpus, task, floor):
     assert evaluate(segmenter, transcripts, tasks=[task])[task]["f1"] > floor
 
 
-def test_stages_that_run_side_by_side_give_the_same_scores(monkeypatch):
-    found = []
-    for fewest in (1, len(TEXTS) + 1):
-        monkeypatch.setattr(onnx_scorer, "_WORTH_SHARING", fewest)
-        scores = FastScorer().score(PreparedText(TEXTS), ["stories", "speakers"])
-        found.append([each.values.tolist() for each in scores.values()])
-    assert found[0] == found[1]
+@pytest.mark.parametrize("task", ["stories", "speakers"])
+def test_stages_that_run_side_by_side_give_the_same_scores(task):
+    inputs = text_inputs(onnx_scorer.tokenizer(), TEXTS)
+    whole = Window(slice(None), slice(None))
+    in_turn = onnx_scorer.network(task).score(inputs, evidence_input(None, len(TEXTS)), whole)
+    shared = FastScorer().score(PreparedText(TEXTS), ["stories", "speakers"])[task]
+    assert shared.values.tolist() == in_turn.values.tolist()
