@@ -48,7 +48,7 @@ _CANDIDATE = re.compile(
         (?<=\n) (?P<paragraph>[^\S\n]*\n | (?=-[ ]?[^\W\d]))   # or a subtitle's dialogue dash
       | (?<=[。？！]) [」』”]?
       | (?P<sure> (?<=[a-z]{{4}}\.) {_NO_LONG_SHORT_FORM} (?=\s) (?![ ]\.[ \n]) | (?<=[?!]) (?=\s))
-      | (?<=\s[A-Z]) (?P<backchannel> (?=(?:{_AFTER_AN_INITIAL})[,.?!]) )
+      | (?<=[a-z,\s]\s[A-Z]) (?P<backchannel> (?=(?:{_AFTER_AN_INITIAL})[,.?!]) )
       | (?<![\nA-Z]) [\"'”’)\]*]{{0,3}} (?=\s)
     )""",
     re.VERBOSE,
@@ -165,6 +165,7 @@ def _shortest_sentence(text: str, marks: int) -> int:
             f"is {most:,}. If they are not changes, remove their labels or marks."
         )
     most = _FREE_SENTENCES + size // _BYTES_A_SENTENCE
+    # Signs are quicker to count, and each candidate has one. A backchannel's may be a comma.
     is_dense = sum(map(text.count, _SIGNS + ",")) > most
     is_dense = is_dense and any(islice(_CANDIDATE.finditer(text), most, None))
     return _UNIT_CHARACTERS if is_dense else 0

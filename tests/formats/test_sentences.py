@@ -53,6 +53,11 @@ def test_text_that_is_dense_with_backchannels_is_joined():
     assert len(split_text(text)) < len(text) / 20
 
 
+def test_a_backchannel_after_a_stop_does_not_make_talk_seem_dense():
+    sentences = ["We walked, at night, down to the harbour.", "Yeah."] * 5000
+    assert split(" ".join(sentences)) == sentences
+
+
 def test_paragraphs_end_sentences_and_wrapped_lines_do_not():
     assert split("Floods\n \nThe river rose\nall night.") == [
         "Floods",
