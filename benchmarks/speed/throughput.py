@@ -20,7 +20,7 @@ from storyseam.evaluation.metrics import Counts, match_boundaries
 PEERS_PYTHON = ".peers/bin/python"
 #: The segmenters take turns, so that a busy spell on the machine slows them all. Each pass is a new
 #: process. One drops out when its passes add up to so many seconds.
-_ROUNDS, _ENOUGH_SECONDS = 5, 8
+_ROUNDS, _ENOUGH_SECONDS = 11, 8
 #: The first release, whose ``accurate`` ran in TensorFlow.
 _RELEASE = "a016dd7"
 
