@@ -26,7 +26,8 @@ demo: $(ENV)
 	$(BIN)/python examples/demo.py
 
 test: $(ENV)
-	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup -m "not slow"
+	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup \
+		--no-loadscope-reorder -m "not slow"
 
 test-slow: $(ENV)
 	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup -m slow

@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+#: The groups of tests that take longest, in order. If one began last, a core would stand idle.
+_LONGEST = ("pipeline", "tests", "compatibility", "serving")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_caches_and_tracking(tmp_path_factory):
@@ -18,7 +21,11 @@ def _own_caches_and_tracking(tmp_path_factory):
 def pytest_collection_modifyitems(items):
     """Tests that share a costly fixture, as a folder's do, go to one process."""
     for item in items:
-        group = item.path.parent.name
-        if group == "pipeline" and "report" not in item.fixturenames:
-            group = item.path.stem
-        item.add_marker(pytest.mark.xdist_group(group))
+        item.add_marker(pytest.mark.xdist_group(_group(item)))
+    places = {group: place for place, group in enumerate(_LONGEST)}
+    items.sort(key=lambda item: places.get(_group(item), len(places)))
+
+
+def _group(item):
+    folder = item.path.parent.name
+    return item.path.stem if folder == "pipeline" and "report" not in item.fixturenames else folder

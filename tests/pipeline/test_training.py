@@ -69,6 +69,7 @@ def test_static_shapes_learn_the_same_weights(report, tmp_path):
         np.testing.assert_allclose(weights[key], values, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_several_devices_learn_what_one_does_from_batches_that_they_do_not_divide(report, tmp_path):
     program = """if True:
         import json, sys
