@@ -135,7 +135,7 @@ def gather_peaks(
     heights = probabilities + centring * (totals[ends] - totals[firsts])
     candidates = np.flatnonzero(heights >= _FAINTEST_PEAK)
     order = candidates[np.argsort(-heights[candidates], kind="stable")]
-    for gap, first, end in np.array([order, firsts[order], ends[order]]).T.tolist():
+    for gap, first, end in np.column_stack([order, firsts[order], ends[order]]).tolist():
         if left[gap]:
             total = 0.0
             for near in range(first, end):
@@ -154,7 +154,7 @@ def confidence_features(
     firsts = np.searchsorted(positions, positions[starts] - TOLERANCE_WORDS)
     ends = np.searchsorted(positions, positions[starts] + TOLERANCE_WORDS, "right")
     near = totals[ends] - totals[firsts]
-    return logit(_softly_capped(np.array([peaks[starts], near]).T, 0.97))
+    return logit(_softly_capped(np.column_stack([peaks[starts], near]), 0.97))
 
 
 def with_marks(probabilities: Floats, sentences: Sequence[Sentence]) -> Floats:

@@ -68,6 +68,6 @@ def _kinds(totals: Floats, fewest_words: int = _FEWEST_STORY_WORDS) -> list[Kind
     if not stories.any() and len(totals) == 1:
         return ["story"]  # A lone text is what was asked about, and opens or closes nothing.
     before, after = np.cumsum(stories) > 0, np.cumsum(stories[::-1])[::-1] > 0
-    favoured = np.array([~before, before & after, ~after]).T
+    favoured = np.stack([~before, before & after, ~after], axis=-1)
     others = 1 + (totals[:, 1:] * np.where(favoured, _PLACE_ODDS, 1)).argmax(axis=1)
     return [KINDS[number] for number in np.where(stories, 0, others)]
